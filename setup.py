@@ -1,0 +1,71 @@
+"""Compiles the referees with mypyc. Everything else about the build is in pyproject.toml.
+
+Nothing is compiled where there is no C compiler, with CARDAUDIT_INTERPRETED=1, or for an editable
+install, in which a stale extension module would hide edits to its source.
+"""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+RULES = Path("validators/cardrules")
+
+# These define msgspec types, which mypyc cannot compile, or are never on a hot path.
+INTERPRETED = {
+    *("__init__", "amend", "api", "batch", "calls", "codes", "findings", "options", "record"),
+    *("results", "rulesets", "spelling", "unknown", "view"),
+}
+
+C_FLAGS = [
+    # These let the C compiler inline calls between the modules of the one library.
+    *("-fno-semantic-interposition", "-fvisibility=hidden"),
+    # Error paths make small methods look too large to inline.
+    *("-finline-functions", "--param=max-inline-insns-auto=90", "--param=inline-unit-growth=60"),
+    # Pairs of fields that are written singly and read as one vector stall the processor.
+    "-fno-tree-vectorize",
+]
+
+
+def can_compile() -> bool:
+    from distutils.ccompiler import new_compiler  # setuptools supplies distutils
+    from distutils.errors import CCompilerError, DistutilsError
+    from distutils.sysconfig import customize_compiler, get_python_inc
+
+    compiler = new_compiler()
+    customize_compiler(compiler)
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\n")
+        try:
+            compiler.compile([str(probe)], output_dir=folder, include_dirs=[get_python_inc()])
+        except (CCompilerError, DistutilsError, OSError):
+            return False
+    return True
+
+
+def extensions() -> list[Extension]:
+    building = {"bdist_wheel", "build_ext"} & set(sys.argv)
+    if not building or os.environ.get("CARDAUDIT_INTERPRETED") == "1":
+        return []
+    if not can_compile():
+        print("cardaudit: no working C compiler, so it will run interpreted", file=sys.stderr)
+        return []
+    from mypyc.build import mypycify
+
+    sources = [str(path) for path in sorted(RULES.rglob("*.py")) if path.stem not in INTERPRETED]
+    modules: list[Extension] = mypycify(
+        sources, opt_level="2", debug_level="0", group_name="cardrules._native"
+    )
+    if os.name != "nt":
+        for module in modules:
+            module.extra_compile_args += C_FLAGS
+    return modules
+
+
+if __name__ == "__main__":
+    # A build folder of its own, so that nothing left by an earlier build gets into a wheel.
+    with tempfile.TemporaryDirectory() as build:
+        setup(ext_modules=extensions(), options={"build": {"build_base": build}})

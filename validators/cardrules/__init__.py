@@ -1,0 +1,43 @@
+"""The rules of the Stops and Eights card games: records, referees and findings.
+
+This package knows no files and no terminal; `cardaudit` adds those. Only the names below are
+public.
+"""
+
+from cardrules.api import simulate, verify
+from cardrules.findings import Finding, Verdict
+from cardrules.game import Game
+from cardrules.record import (
+    Challenge,
+    Deal,
+    Draw,
+    Event,
+    Give,
+    Pass,
+    Pay,
+    Play,
+    RecordError,
+    Reshuffle,
+)
+from cardrules.rulesets import Rules, RulesError, ruleset
+
+__all__ = [
+    "Challenge",
+    "Deal",
+    "Draw",
+    "Event",
+    "Finding",
+    "Game",
+    "Give",
+    "Pass",
+    "Pay",
+    "Play",
+    "RecordError",
+    "Reshuffle",
+    "Rules",
+    "RulesError",
+    "Verdict",
+    "ruleset",
+    "simulate",
+    "verify",
+]

@@ -1,0 +1,1 @@
+"""One referee for each family of games."""

@@ -1,0 +1,37 @@
+"""The stock and the discards of an Eights game."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from cardrules.cards import HIDDEN
+from cardrules.hands import Heap
+
+
+class Stock:
+    """Only its size is sure to be known. Where the record gives its order, that is followed."""
+
+    def __init__(self) -> None:
+        self.size: i64 = 0
+        self.ordered = False
+        self.order = b""  # the stock is the `size` bytes before `end`
+        self.end: i64 = 0
+        self.discards: Final = Heap()  # under the top card
+
+    def lay(self, size: i64) -> None:
+        self.size = size
+        self.ordered = False
+        self.discards.fill(0, 0)
+
+    def follow(self, order: bytes, start: i64) -> None:
+        self.ordered = True
+        self.order = order
+        self.end = start + self.size
+
+    def top(self) -> i64:
+        if self.ordered and self.size > 0:
+            return self.order[self.end - self.size]
+        return HIDDEN
+
+    def rest(self) -> bytes:
+        return self.order[self.end - self.size : self.end] if self.ordered else b""

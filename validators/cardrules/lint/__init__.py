@@ -1,0 +1,1 @@
+"""What can be told about deals without playing them by the rules."""

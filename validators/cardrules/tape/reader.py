@@ -1,0 +1,336 @@
+"""Reads a batch one deal at a time, trusting none of its bytes."""
+
+from typing import Final
+
+from librt.strings import read_i8, read_u32_le
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from cardrules.cards import HIDDEN, NAMES
+from cardrules.limits import (
+    MAX_AMOUNT,
+    MAX_CARDS,
+    MAX_EVENTS,
+    MAX_MUGGINS_INDEX,
+    MAX_SEATS,
+)
+from cardrules.listener import CALL_SHIFT, MUGGINS_SHIFT, NAMED, PILE_SHIFT, Listener
+from cardrules.tape import layout
+from cardrules.tape.batch import Batch, TapeError
+
+# Lists of cards are numbered: each seat's hand, and then these two.
+TABLE: Final = MAX_SEATS
+STOCK: Final = MAX_SEATS + 1
+
+
+class Tape:
+    """A cursor over a batch. After `advance` its fields describe one deal.
+
+    A field that ends in `_at` is where a part starts. It is meaningful only if `has` says so.
+    """
+
+    def __init__(self, batch: Batch) -> None:
+        self.data: bytes = batch.data
+        self.texts: list[str] = batch.texts
+        self.pos: i64 = 0
+        self.start: i64 = 0
+        self.end: i64 = 0
+        self.flags: i64 = 0
+        self.terms: i64 = 0
+        self.seats: i64 = 0
+        self.dealer: i64 = 0
+        self.cards_at = vec[i64]([0] * (STOCK + 1))
+        self.sizes = vec[i64]([0] * (STOCK + 1))
+        self.sets = vec[i64]([0] * (STOCK + 1))  # bit 52 is set where a card is hidden
+        self.players = vec[i64]([0] * MAX_SEATS)
+        self.match: i64 = 0
+        self.pools_before_at: i64 = 0
+        self.winners_at: i64 = 0
+        self.payouts_at: i64 = 0
+        self.pools_after_at: i64 = 0
+        self.totals_at: i64 = 0
+        self.columns_at: i64 = 0
+        self.id_at: i64 = 0
+        self.meta_at: i64 = 0
+        self.unknown_at: i64 = 0
+        self.events_at: i64 = 0
+
+    def has(self, flags: i64) -> bool:
+        return self.flags & flags != 0
+
+    def skip(self) -> None:
+        """Move to the next deal without reading it."""
+        self.start = self.pos = self.end
+        self.end = len(self.data)
+        size = self.number()
+        if size > self.end - self.pos:
+            raise TapeError("a deal runs past the end of its chunk")
+        self.end = self.pos + size
+
+    def advance(self) -> None:
+        """Move to the next deal and read all but its events."""
+        self.skip()
+        flags = self.flags = self.below(layout.ALL_FLAGS + 1)
+        self.terms = self.text()
+        seats = self.seats = self.below(MAX_SEATS + 1)
+        if seats == 0:
+            raise TapeError("a deal has no hands")
+        self.dealer = self.below(seats) if flags & layout.HAS_DEALER else seats - 1
+        for seat in range(seats):
+            self._cards(seat)
+        self.sizes[TABLE] = self.sizes[STOCK] = self.sets[TABLE] = self.sets[STOCK] = 0
+        if flags & layout.HAS_TABLE:
+            self._cards(TABLE)
+        if flags & layout.HAS_STOCK:
+            self._cards(STOCK)
+        if flags & layout.HAS_PLAYERS:
+            for seat in range(seats):
+                self.players[seat] = self.text()
+        if flags & layout.HAS_MATCH:
+            self.match = self.text()
+        if flags & layout.HAS_POOLS_BEFORE:
+            self.pools_before_at = self._skip_pools()
+        if flags & layout.HAS_WINNERS:
+            self.winners_at = self.pos
+            for _item in range(self.number()):
+                self.below(seats)
+        if flags & layout.HAS_PAYOUTS:
+            self.payouts_at = self._skip_amounts()
+        if flags & layout.HAS_POOLS_AFTER:
+            self.pools_after_at = self._skip_pools()
+        if flags & layout.HAS_TOTALS:
+            self.totals_at = self._skip_amounts()
+        if flags & layout.HAS_COLUMNS:
+            self.columns_at = self.pos
+            for _item in range(self.number()):
+                self._skip_amounts()
+        if flags & layout.HAS_ID:
+            self.id_at = self._skip_bytes()
+        if flags & layout.HAS_META:
+            self.meta_at = self._skip_bytes()
+        if flags & layout.HAS_UNKNOWN:
+            self.unknown_at = self._skip_bytes()
+        self.events_at = self.pos
+
+    def replay(self, listener: Listener) -> i64:
+        """Tell the listener each event of the deal, and return how many there are."""
+        data = self.data
+        pos, end, seats, seat = self.events_at, self.end, self.seats, self.dealer
+        event: i64 = 0
+        detail: i64 = 0
+        while pos < end:
+            code: i64 = data[pos]
+            pos += 1
+            low = code & 63
+            if low <= HIDDEN or code & ~layout.SAME_SEAT == layout.PASS:
+                seat += 1 - ((code >> 6) & 1)
+                seat &= (seat - seats) >> 63
+                listener.event = event
+                if low == layout.PASS:
+                    listener.pass_turn(seat)
+                elif code < layout.DRAWN:
+                    listener.play(seat, low, detail)
+                else:
+                    listener.draw(seat, low)
+            elif low == layout.SUIT:
+                detail = (detail & ~7) | ((code >> 6) + 1)
+                continue
+            elif low >= layout.SEAT:
+                if low == layout.LONG_FORM:
+                    self.pos = pos
+                    number = self.number()
+                    pos = self.pos
+                else:
+                    first = i64(layout.SEAT) if low < layout.MUGGINS else min(low, i64(layout.PILE))
+                    number = 4 * (low - first) + (code >> 6)
+                if low < layout.MUGGINS or code == layout.LONG_SEAT:
+                    seat = _within(number, seats)
+                elif low == layout.MUGGINS or code == layout.LONG_MUGGINS:
+                    detail &= ~(127 << MUGGINS_SHIFT)
+                    detail |= (_within(number, MAX_MUGGINS_INDEX + 1) + 1) << MUGGINS_SHIFT
+                elif low < layout.LONG_FORM or code == layout.LONG_PILE:
+                    detail &= ~(63 << PILE_SHIFT)
+                    detail |= (_within(number, seats) + 1) << PILE_SHIFT
+                else:
+                    raise TapeError("an event of a kind that this version does not know")
+                continue
+            else:
+                self.pos = pos
+                if code == layout.CALL:
+                    detail = (detail & ((1 << CALL_SHIFT) - 1)) | ((self.text() + 1) << CALL_SHIFT)
+                    pos = self.pos
+                    continue
+                listener.event = event
+                pos = self._rare_event(code, listener)
+            detail = 0
+            event += 1
+            if event > listener.enough:
+                if event > MAX_EVENTS:
+                    raise TapeError(f"a deal has more than {MAX_EVENTS:,} events")
+                break
+        return event
+
+    def _rare_event(self, code: i64, listener: Listener) -> i64:
+        """Read one event that has operands. The listener may move the cursor, so return its end."""
+        if code == layout.PAY:
+            payer, payee, amount = self._party(), self._party(), self.below(MAX_AMOUNT + 1)
+            reason = self.below(len(self.texts) + 1) - 1
+            end = self.pos
+            listener.pay(payer, payee, amount, reason)
+        elif code == layout.CHALLENGE:
+            seat, against, upheld = self.below(self.seats), self.below(self.seats), self.below(2)
+            end = self.pos
+            listener.challenge(seat, against, upheld == 1)
+        elif code == layout.GIVE:
+            seat, to, card = self.below(self.seats), self.below(self.seats), self.below(HIDDEN + 1)
+            end = self.pos
+            listener.give(seat, to, card)
+        elif code == layout.RESHUFFLE:
+            end = self.pos
+            listener.reshuffle(None)
+        else:
+            stock = bytes([self.below(HIDDEN + 1) for _ in range(self.below(MAX_CARDS + 1))])
+            end = self.pos
+            listener.reshuffle(stock)
+        return end
+
+    # Numbers, read at the cursor.
+
+    def number(self) -> i64:
+        pos = self.pos
+        if pos < self.end:
+            first = i64(read_i8(self.data, pos))
+            if first >= 0:
+                self.pos = pos + 1
+                return first
+        return self._long_number()
+
+    def _long_number(self) -> i64:
+        value: i64 = 0
+        shift: i64 = 0
+        while self.pos < self.end and shift < 49:
+            byte: i64 = self.data[self.pos]
+            self.pos += 1
+            value |= (byte & 0x7F) << shift
+            if byte < 0x80:
+                return value
+            shift += 7
+        raise TapeError("a number is cut short or too long")
+
+    def below(self, limit: i64) -> i64:
+        return _within(self.number(), limit)
+
+    def amount(self) -> i64:
+        zigzag = self.below(2 * MAX_AMOUNT + 1)
+        return (zigzag >> 1) ^ -(zigzag & 1)
+
+    def text(self) -> i64:
+        return self.below(len(self.texts))
+
+    def _party(self) -> i64:
+        party = self.number()
+        if party < NAMED:
+            return _within(party, self.seats)
+        return _within(party, NAMED + len(self.texts))
+
+    def _cards(self, index: i64) -> None:
+        size = self.below(MAX_CARDS + 1)
+        at = self.pos
+        pos, end = at, at + size
+        self.pos = _within(end, self.end + 1)
+        data = self.data
+        cards: i64 = 0
+        bits: i64 = 0  # of all the bytes
+        while pos + 4 <= end:
+            four = i64(read_u32_le(data, pos))
+            bits |= four
+            cards |= (1 << (four & 63)) | (1 << ((four >> 8) & 63))
+            cards |= (1 << ((four >> 16) & 63)) | (1 << ((four >> 24) & 63))
+            pos += 4
+        while pos < end:
+            card = i64(read_i8(data, pos))
+            bits |= card
+            cards |= 1 << (card & 63)
+            pos += 1
+        if bits & 0xC0C0C0C0 or cards >> (HIDDEN + 1):
+            raise TapeError("a byte that is not a card")
+        self.cards_at[index] = at
+        self.sizes[index] = size
+        self.sets[index] = cards
+
+    def _skip_amounts(self) -> i64:
+        at = self.pos
+        for _item in range(self.number()):
+            self.amount()
+        return at
+
+    def _skip_pools(self) -> i64:
+        at = self.pos
+        for _item in range(self.number()):
+            self.text()
+            self.amount()
+        return at
+
+    def _skip_bytes(self) -> i64:
+        at = self.pos
+        size = self.number()
+        self.pos = _within(self.pos + size, self.end + 1)
+        return at
+
+    # Parts as objects, for the few deals that need them.
+
+    def cards(self, index: i64) -> bytes:
+        return self.data[self.cards_at[index] : self.cards_at[index] + self.sizes[index]]
+
+    def card_names(self, index: i64) -> list[str]:
+        return [NAMES[card] for card in self.cards(index)]
+
+    def amounts(self, at: i64) -> list[int]:
+        self.pos = at
+        return [self.amount() for _ in range(self.number())]
+
+    def pools(self, at: i64) -> dict[str, int]:
+        self.pos = at
+        pools: dict[str, int] = {}
+        for _item in range(self.number()):
+            name = self.texts[self.text()]
+            pools[name] = self.amount()
+        return pools
+
+    def blob(self, at: i64) -> bytes:
+        self.pos = at
+        size = self.number()
+        return self.data[self.pos : self.pos + size]
+
+    def winners(self) -> list[int]:
+        self.pos = self.winners_at
+        return [self.number() for _ in range(self.number())]
+
+    def columns(self) -> list[list[int]]:
+        self.pos = self.columns_at
+        return [self.amounts(self.pos) for _ in range(self.number())]
+
+    def id(self) -> str | None:
+        if not self.has(layout.HAS_ID):
+            return None
+        try:
+            return self.blob(self.id_at).decode()
+        except UnicodeDecodeError:
+            raise TapeError("an id is not UTF-8") from None
+
+    def match_name(self) -> str | None:
+        return self.texts[self.match] if self.has(layout.HAS_MATCH) else None
+
+    def player(self, seat: i64) -> str | None:
+        return self.texts[self.players[seat]] if self.has(layout.HAS_PLAYERS) else None
+
+    def player_names(self) -> list[str] | None:
+        if not self.has(layout.HAS_PLAYERS):
+            return None
+        return [self.texts[self.players[seat]] for seat in range(self.seats)]
+
+
+def _within(number: i64, limit: i64) -> i64:
+    if number >= limit:
+        raise TapeError("a number is out of range")
+    return number
