@@ -1,0 +1,100 @@
+"""Follows a file's matches from piece to piece, in bounded memory."""
+
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from cardaudit.bulk.task import Checked, Job, auditor_for, placed, release
+from cardaudit.problems import Problem
+from cardrules.limits import MAX_OPEN_MATCHES
+from cardrules.match import Match
+from cardrules.spelling import quote
+from cardrules.tape.decode import match_names
+
+if TYPE_CHECKING:
+    import sqlite3
+
+
+class MatchBook:
+    """Nothing says when a match is over, so the longest idle ones are closed to make room.
+
+    Their names go to a temporary file, so that one which goes on after all is refused, not
+    mistaken for a new one.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self.open: dict[str, Match] = {}  # longest idle first
+        self.gaps = 0  # problems so far that cost games
+        self._closed: sqlite3.Connection | None = None
+
+    def take_in(self, checked: Checked) -> None:
+        """Bring in the next piece, and check again its deals of matches that began earlier."""
+        unheeded = 0 if checked.informed else self.gaps
+        self.gaps = unheeded + checked.gaps
+        true: dict[str, Match] = {}
+        if unheeded:
+            true = {v.match: Match() for v in checked.verdicts if v.match is not None}
+            for match in checked.matches.values():
+                match.gaps += unheeded
+        if not checked.informed:
+            true |= {name: self.open[name] for name in checked.matches if name in self.open}
+        for name in self._among_closed([name for name in checked.matches if name not in self.open]):
+            true[name] = Match()
+            true[name].lose_track()
+            checked.problems.append(self._refusal(checked, name))
+        if true:
+            self._check_again(checked, true, unheeded)
+        for name, match in checked.matches.items():
+            self.open.pop(name, None)
+            self.open[name] = match
+        self._make_room()
+
+    def _check_again(self, checked: Checked, true: dict[str, Match], unheeded: int) -> None:
+        names = set(true)
+        guessed: dict[str, Match] = {}
+        auditor = auditor_for(self._job)
+        verdicts = [verdict for verdict in checked.verdicts if verdict.match not in names]
+        for run in checked.runs:
+            checked.add_winnings(auditor.audit(run.batch, guessed, names, run.gaps).winnings, -1)
+            audit = auditor.audit(run.batch, true, names, unheeded + run.gaps)
+            checked.add_winnings(audit.winnings)
+            verdicts += placed(audit, run)
+        release(self._job, auditor)
+        checked.verdicts = sorted(verdicts, key=lambda verdict: verdict.game)
+        checked.matches |= true
+
+    def _refusal(self, checked: Checked, name: str) -> Problem:
+        cause = (
+            f"match {quote(name)} goes on after {MAX_OPEN_MATCHES:,} others, the limit of open "
+            "matches, so what it carries over is not checked"
+        )
+        for run in checked.runs:
+            deal = match_names(run.batch).get(name)
+            if deal is not None:
+                return Problem(
+                    cause, line=run.lines[deal] if run.lines else None, game=run.games[deal]
+                )
+        return Problem(cause, games=0)
+
+    def _among_closed(self, names: list[str]) -> list[str]:
+        if self._closed is None:
+            return []
+        query = "SELECT 1 FROM closed WHERE name = ?"
+        return [name for name in names if self._closed.execute(query, (name,)).fetchone()]
+
+    def _make_room(self) -> None:
+        idle = list(islice(self.open, max(len(self.open) - MAX_OPEN_MATCHES, 0)))
+        if not idle:
+            return
+        if self._closed is None:
+            import sqlite3
+
+            self._closed = sqlite3.connect("")  # a private file, deleted when it is closed
+            self._closed.execute("CREATE TABLE closed (name TEXT PRIMARY KEY) WITHOUT ROWID")
+        self._closed.executemany("INSERT OR IGNORE INTO closed VALUES (?)", [(n,) for n in idle])
+        for name in idle:
+            del self.open[name]
+
+    def close(self) -> None:
+        if self._closed is not None:
+            self._closed.close()

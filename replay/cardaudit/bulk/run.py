@@ -1,0 +1,128 @@
+"""Verifies files, and gives the outcome in file order whoever did the work."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from msgspec import Struct
+
+from cardaudit.bulk.matches import MatchBook
+from cardaudit.bulk.task import Checked, Job, check
+from cardaudit.formats.pieces import Numbering, Piece, Run, cut
+from cardaudit.problems import Problem
+from cardrules.findings import Verdict
+
+
+class Outcome(Struct):
+    """What came of the next stretch of input."""
+
+    file: str
+    verdicts: list[Verdict] = []
+    problems: list[Problem] = []
+    deals: int = 0  # replayed, with or without a verdict
+    events: int = 0
+    # By player's name, or else by seat: the deals that could be settled, and the sum due in them.
+    winnings: dict[int | str, tuple[int, int]] = {}
+    size: int = 0  # bytes of input, as stored
+    units: set[str] = set()  # of the winnings: "counters", "points", both or neither
+    runs: list[Run] = []  # the deals themselves, for a job with no replay
+
+
+class Pending(Protocol):
+    def result(self) -> Checked: ...
+
+
+class Workers(Protocol):
+    """Other processes or machines that check pieces."""
+
+    def submit(self, job: Job, piece: Piece) -> Pending: ...
+
+    def room(self) -> int:
+        """How many pieces to keep under way."""
+
+
+class _File:
+    """Puts one file's checked pieces together again."""
+
+    def __init__(self, path: str, job: Job) -> None:
+        self.numbering = Numbering(path)
+        self.matches = MatchBook(job)
+        self.keeps_runs = not job.replay
+        self.position = 0
+
+    def trouble(self, problem: Problem) -> Outcome:
+        self.matches.gaps += problem.games > 0
+        return Outcome(self.numbering.file, problems=[self.numbering.place(problem)])
+
+    def take_in(self, checked: Checked, is_text: bool, position: int) -> Outcome:
+        self.matches.take_in(checked)
+        numbering = self.numbering
+        file, first = numbering.file, numbering.next_game if is_text else 0
+        numbering.next_game += checked.games
+        for verdict in checked.verdicts:
+            game = verdict.game = first + verdict.game
+            for finding in verdict.findings:
+                finding.file, finding.game = file, game
+        problems = [numbering.place(problem, first) for problem in checked.problems]
+        winnings = {who: won for who, won in checked.winnings.items() if won[0]}
+        size, self.position = position - self.position, position
+        counts = checked.deals, checked.events
+        outcome = Outcome(file, checked.verdicts, problems, *counts, winnings, size, checked.units)
+        if self.keeps_runs:
+            outcome.runs = checked.runs
+            for run in checked.runs if first else []:
+                run.games = [first + game for game in run.games]
+        return outcome
+
+    def close(self) -> Outcome:
+        self.matches.close()
+        return Outcome(self.numbering.file, problems=list(self.numbering.emptiness()))
+
+
+class _Step(Struct):
+    """One thing to take in: a problem, a piece, or else the end of the file."""
+
+    file: _File | None
+    problem: Problem | None = None
+    piece: Piece | None = None
+    pending: Pending | None = None
+
+
+def _steps(files: Iterable[str | Problem], job: Job) -> Iterator[_Step]:
+    for path in files:
+        if isinstance(path, Problem):
+            yield _Step(None, path)
+            continue
+        file = _File(path, job)
+        for item in cut(path):
+            yield _Step(file, item) if isinstance(item, Problem) else _Step(file, piece=item)
+        yield _Step(file)
+
+
+def _take(step: _Step, job: Job) -> Outcome:
+    file, piece = step.file, step.piece
+    if file is None:
+        assert step.problem is not None
+        return Outcome(step.problem.file or "", problems=[step.problem])
+    if step.problem is not None:
+        return file.trouble(step.problem)
+    if piece is None:
+        return file.close()
+    book = file.matches
+    checked = step.pending.result() if step.pending else check(job, piece, book.open, book.gaps)
+    return file.take_in(checked, piece.block is not None, piece.position)
+
+
+def verify_files(
+    files: Iterable[str | Problem], job: Job, workers: Workers | None = None
+) -> Iterator[Outcome]:
+    """`files` come from `sources.expand`. Each has at least one outcome, and they are in order."""
+    under_way: deque[_Step] = deque()
+    for step in _steps(files, job):
+        if workers is not None and step.piece is not None:
+            step.pending = workers.submit(job, step.piece)
+        under_way.append(step)
+        while len(under_way) > (workers.room() if workers else 0):
+            yield _take(under_way.popleft(), job)
+    while under_way:
+        yield _take(under_way.popleft(), job)

@@ -1,0 +1,121 @@
+"""The unit of work: one piece of a file, checked on its own.
+
+A worker cannot know how a match stood when the piece began, so it takes each match to start there,
+with no game lost before it. `bulk.matches` puts right the few for which that was wrong.
+"""
+
+import msgspec
+from msgspec import Struct
+
+from cardaudit.formats.pieces import Piece, Run, load, spoilt
+from cardaudit.problems import Problem
+from cardrules.audit import Auditor
+from cardrules.findings import Verdict
+from cardrules.match import Match
+from cardrules.results import Audit
+from cardrules.rulesets import Rulebook
+from cardrules.tape.batch import TapeError
+from cardrules.tape.decode import match_names
+
+_CLAIMS = {"wrong-payout": "payouts", "wrong-winner": "winners", "wrong-total": "totals"}
+
+
+class Job(Struct, frozen=True):
+    """What is the same for every piece."""
+
+    rulebook: Rulebook = Rulebook()
+    keep: bool = False  # verdicts hold their deals
+    every: bool = False  # clean deals have verdicts too
+    replay: bool = True  # otherwise the deals are linted, and outcomes hold their runs
+
+
+class Checked(Struct):
+    """What came of a piece. In text, games count from the start of the piece."""
+
+    games: int = 0
+    deals: int = 0
+    events: int = 0
+    verdicts: list[Verdict] = []
+    problems: list[Problem] = []
+    winnings: dict[int | str, tuple[int, int]] = {}
+    units: set[str] = set()
+    matches: dict[str, Match] = {}  # as they stand after the piece
+    informed: bool = False  # they began in their true state
+    gaps: int = 0  # problems that cost games; if `informed`, since the start of the file
+    runs: list[Run] = []  # kept if there are matches, or no replay
+
+    def add_winnings(self, winnings: dict[int | str, tuple[int, int]], sign: int = 1) -> None:
+        for who, (deals, won) in winnings.items():
+            before = self.winnings.get(who, (0, 0))
+            self.winnings[who] = (before[0] + sign * deals, before[1] + sign * won)
+
+
+_auditors: dict[bytes, Auditor] = {}
+
+
+def auditor_for(job: Job) -> Auditor:
+    """An auditor to be put back with `release`, so that no two threads share its referees."""
+    kind = Auditor
+    if not job.replay:
+        from cardrules.lint.linter import Linter
+
+        kind = Linter
+    kept = _auditors.pop(msgspec.msgpack.encode(job), None)
+    return kept or kind(job.rulebook, job.every, job.keep)
+
+
+def release(job: Job, auditor: Auditor) -> None:
+    _auditors.clear()
+    _auditors[msgspec.msgpack.encode(job)] = auditor
+
+
+def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: int = 0) -> Checked:
+    """Where all earlier pieces are done, `known` and `gaps` say how they left the file."""
+    checked = Checked(informed=known is not None, gaps=gaps)
+    auditor = auditor_for(job)
+    for run in load(piece):
+        if isinstance(run, Problem):
+            checked.problems.append(run)
+            checked.games += run.games
+            checked.gaps += run.games > 0
+            continue
+        run.gaps = checked.gaps
+        checked.games += len(run.games)
+        try:
+            if known:
+                for name in match_names(run.batch):
+                    checked.matches.setdefault(name, known.get(name) or Match())
+            audit = auditor.audit(run.batch, checked.matches, gaps=run.gaps)
+        except TapeError as error:
+            checked.problems.append(spoilt(run.games, error))
+            checked.gaps += 1
+            continue
+        checked.deals += audit.deals
+        checked.events += audit.events
+        checked.verdicts += placed(audit, run)
+        checked.add_winnings(audit.winnings)
+        checked.units |= audit.units
+        for deal, cause in audit.refused:
+            line = run.lines[deal] if run.lines else None
+            checked.problems.append(Problem(cause, line=line, game=run.games[deal]))
+        if checked.matches or not job.replay:
+            checked.runs.append(run)
+    release(job, auditor)
+    checked.problems.sort(key=lambda problem: problem.game or 0)
+    return checked
+
+
+def placed(audit: Audit, run: Run) -> list[Verdict]:
+    """An audit's verdicts, with the game numbers and lines of their run."""
+    for verdict in audit.verdicts:
+        deal = verdict.game
+        verdict.game = run.games[deal]
+        if run.lines:
+            event_lines = run.event_lines.get(deal, [])
+            claim_lines = run.claim_lines.get(deal, {})
+            for finding in verdict.findings:
+                event = finding.event
+                finding.line = claim_lines.get(_CLAIMS.get(finding.code, ""), run.lines[deal])
+                if event is not None and event < len(event_lines):
+                    finding.line = event_lines[event]
+    return audit.verdicts

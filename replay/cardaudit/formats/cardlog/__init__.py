@@ -1,0 +1,1 @@
+"""The binary log: checksummed zstd chunks of tape. docs/cardlog.md is the specification."""

@@ -1,0 +1,75 @@
+"""Reads logs that are text, whatever their encoding and layout.
+
+`split` cuts a stream into blocks, and `parse` reads one block, in any process. Each form but
+clean JSON Lines is imported only when it turns up.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import BinaryIO, Final
+
+from cardaudit.formats import jsonl
+from cardaudit.formats.encoding import Source
+from cardaudit.formats.entries import Block, Entry
+from cardaudit.formats.lines import split_lines
+from cardaudit.problems import Problem
+
+_SAMPLE_LINES: Final = 300
+_RECORD_KEY: Final = re.compile(rb'"(?:hands|history)"\s*:', re.IGNORECASE)
+
+
+def split(stream: BinaryIO, size: int = 1 << 21) -> Iterator[Block | Problem]:
+    """Cut a stream into blocks of whole records, each of about `size` bytes.
+
+    If the stream fails, the whole records before that point come first, and then its exception.
+    """
+    source = Source(stream)
+    form = _form(source.head)
+    if form == "lines":
+        yield from split_lines(source, size)
+    elif form == "values":
+        from cardaudit.formats.jsonvalues import split_values
+
+        yield from split_values(source, size)
+    else:
+        from cardaudit.formats.sheet.layout import split_sheet
+
+        yield from split_sheet(source, size)
+    if source.error is not None:
+        raise source.error
+
+
+def parse(block: Block) -> Iterator[Entry | Problem]:
+    """One item for each game of a block, in order."""
+    if block.form == "lines":
+        return jsonl.parse_lines(block.data, block.first_line)
+    if block.form == "values":
+        from cardaudit.formats.jsonvalues import Values
+
+        assert isinstance(block, Values)
+        return jsonl.parse_records(block.pieces())
+    from cardaudit.formats.sheet.reader import parse_sheet
+
+    return parse_sheet(block)
+
+
+def _form(head: bytes) -> str:
+    """The form that most of the first lines bear out, so that no one bad line decides it.
+
+    Where they bear out none it is "values", whose reader finds records wherever they stand.
+    """
+    lines = [line.strip() for line in head.lstrip().split(b"\n", _SAMPLE_LINES)[:_SAMPLE_LINES]]
+    objects = [line for line in lines if line.startswith(b"{") and line.endswith(b"}")]
+    records = sum(_RECORD_KEY.search(line) is not None for line in objects)
+    fragments = sum(
+        line.startswith((b'"', b"[", b"]", b"}", b",")) or line.endswith((b",", b"[", b"{"))
+        for line in lines
+    )
+    one_long_line = b"\n" not in head and len(head) > 1 << 16
+    if records >= max(1, fragments) and not one_long_line:
+        return "lines"
+    from cardaudit.formats.sheet.layout import looks_like_sheet
+
+    if looks_like_sheet(lines):
+        return "sheet"
+    return "lines" if objects and not fragments and not one_long_line else "values"
