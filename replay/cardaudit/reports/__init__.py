@@ -1,0 +1,1 @@
+"""Reports: each turns the same verdicts into output for one kind of reader."""

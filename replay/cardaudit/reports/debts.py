@@ -1,0 +1,89 @@
+"""Who owes whom: the corrections of each deal, netted over its match."""
+
+from msgspec import Struct
+
+from cardaudit.formats.spellings import fold
+from cardaudit.reports.wording import deal_name, payments, seat_names
+from cardrules.accounts import SCORE, UNBALANCED, put_right
+from cardrules.findings import Verdict
+from cardrules.limits import MAX_SEATS
+from cardrules.words import counted
+
+MOST_RECKONINGS = 10_000
+_MOST_PARTIES = 4 * MAX_SEATS
+
+
+class Reckoning(Struct):
+    """What each player and pool holds above its due, over one deal or several."""
+
+    file: str
+    title: str
+    points: bool
+    deals: int = 0
+    names: list[str] = []
+    places: dict[str, int] = {}  # in `names`, by the name in any letter case
+    excess: dict[int | str, int] = {}  # by index into `names`, or by pool
+    unbalanced: dict[int | str, int] = {}  # the same, for counters that claims made or lost
+    crowded: bool = False  # more players took part than are kept
+
+    def add(self, verdict: Verdict) -> None:
+        self.deals += 1
+        if self.crowded:
+            return
+        names = seat_names(verdict)
+        for pay in verdict.corrections:
+            sums = self.unbalanced if UNBALANCED in (pay.payer, pay.payee) else self.excess
+            for who, amount in ((pay.payer, pay.amount), (pay.payee, -pay.amount)):
+                if isinstance(who, int):
+                    who = self._place(names[who])
+                if who != SCORE and who != UNBALANCED:
+                    sums[who] = sums.get(who, 0) + amount
+        self.crowded = len(self.names) > _MOST_PARTIES
+
+    def _place(self, name: str) -> int:
+        place = self.places.setdefault(fold(name), len(self.names))
+        if place == len(self.names):
+            self.names.append(name)
+        return place
+
+    def label(self) -> str:
+        return (
+            self.title if self.deals == 1 else f"{self.title}, net of {counted(self.deals, 'deal')}"
+        )
+
+    def transfers(self) -> str:
+        if self.crowded:
+            return f"not netted, as more than {_MOST_PARTIES} players took part"
+        pays = put_right(self.excess, self.points) + put_right(self.unbalanced, points=False)
+        return payments(pays, self.names) or "the slips cancel out"
+
+
+class Debts:
+    """One reckoning for each match, and for each deal outside a match, up to a limit."""
+
+    def __init__(self) -> None:
+        self.reckonings: dict[tuple[str, str | int, bool], Reckoning] = {}
+        self.left_out = 0  # deals
+        self._all: Reckoning | None = Reckoning("", "in all", points=False)
+
+    def add(self, file: str, verdict: Verdict) -> None:
+        match = verdict.match
+        key = (file, verdict.game if match is None else match, verdict.points)
+        reckoning = self.reckonings.get(key)
+        if reckoning is None and len(self.reckonings) < MOST_RECKONINGS:
+            title = deal_name(verdict.game, verdict.id) if match is None else f"match {match}"
+            reckoning = self.reckonings[key] = Reckoning(file, title, verdict.points)
+        if reckoning is None:
+            self.left_out += 1
+        else:
+            reckoning.add(verdict)
+        if verdict.points or not verdict.players:
+            self._all = None
+        elif self._all is not None:
+            self._all.add(verdict)
+
+    def overall(self) -> Reckoning | None:
+        """Everything netted together, where that helps: among a few named players, in counters."""
+        if self._all is None or self._all.crowded or len(self.reckonings) < 2:
+            return None
+        return self._all
