@@ -1,0 +1,23 @@
+"""Tests game engines against the referees.
+
+Only the names in `__all__` are public. Each is imported when first used, since every command
+imports this package's finding codes.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cardaudit.fuzz.api import fuzz_engine, replay_log
+    from cardaudit.fuzz.outcome import Failure, Run
+    from cardaudit.fuzz.protocol import EngineError
+
+__all__ = ["EngineError", "Failure", "Run", "fuzz_engine", "replay_log"]
+
+_HOMES = {"EngineError": "protocol", "Failure": "outcome", "Run": "outcome"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in __all__:
+        raise AttributeError(f"module 'cardaudit.fuzz' has no attribute {name!r}")
+    from importlib import import_module
+
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)

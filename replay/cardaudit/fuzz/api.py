@@ -1,0 +1,63 @@
+"""The same checks as the command makes, from Python."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from cardaudit.api import StrPath, load_rules
+from cardaudit.fuzz.campaign import SECONDS, Budget, Campaign
+from cardaudit.fuzz.local import LocalLink
+from cardaudit.fuzz.outcome import Run
+from cardaudit.fuzz.protocol import TIMEOUT, Engine, Link
+from cardaudit.fuzz.replay import Replay, read_cases
+from cardrules import Rules
+
+Subject = Callable[[], Engine] | Sequence[StrPath]
+
+
+def link_to(engine: Subject, timeout: float) -> Link:
+    if callable(engine):
+        return LocalLink(engine, timeout)
+    if isinstance(engine, str) or not engine:
+        raise TypeError('an engine is a class, or a command as a list: ["node", "engine.js"]')
+    from cardaudit.fuzz.process import ProcessLink
+
+    return ProcessLink([os.fspath(word) for word in engine], timeout)
+
+
+def _rules(rules: Rules | StrPath) -> Rules:
+    return rules if isinstance(rules, Rules) else load_rules(rules)
+
+
+def fuzz_engine(
+    engine: Subject,
+    rules: Rules | StrPath,
+    *,
+    seed: int = 0,
+    seconds: float = SECONDS,
+    games: int | None = None,
+    players: Sequence[int] | None = None,
+    timeout: float = TIMEOUT,
+) -> Run:
+    """Search for an engine's bugs, and shrink each one. Raises `EngineError` and `RulesError`.
+
+    `engine` is a command, or makes a fresh engine: a function from a request to its reply.
+    """
+    if seconds <= 0 or timeout <= 0 or (games is not None and games < 1):
+        raise ValueError("seconds, games and timeout must be above 0")
+    campaign = Campaign(link_to(engine, timeout), _rules(rules), seed)
+    return campaign.run(Budget(seconds, games), players)
+
+
+def replay_log(
+    engine: Subject,
+    path: StrPath,
+    rules: Rules | StrPath | None = None,
+    *,
+    timeout: float = TIMEOUT,
+) -> Run:
+    """Put the deals of a log or a folder to an engine: with `rules`, only those played by them.
+
+    Raises `EngineError` and `InputError`.
+    """
+    only = None if rules is None else _rules(rules)
+    return Replay(link_to(engine, timeout)).run(read_cases([os.fspath(path)], only), only)

@@ -1,0 +1,154 @@
+"""Takes an engine through deals, matches and packs, starting it again when it breaks down."""
+
+from collections import Counter, deque
+
+from msgspec import structs
+
+from cardaudit.fuzz.client import Client
+from cardaudit.fuzz.corners import situations_for
+from cardaudit.fuzz.faults import BREAKDOWNS, Fault, FaultError, Take, finding_for, key_of
+from cardaudit.fuzz.focus import Focus
+from cardaudit.fuzz.layouts import dealt_by
+from cardaudit.fuzz.protocol import BreakdownError, Dealt, Link
+from cardaudit.fuzz.scorer import Scorer
+from cardaudit.fuzz.situations import NONE, Watcher
+from cardaudit.fuzz.trial import Trial
+from cardrules import Deal, Game, RecordError, Rules
+from cardrules.referees import referee_for
+
+LATER_DEAL = "a later deal of a match"
+CARRIED_POOL = "a pool carried over"
+CLOSED_GAME = "a deal after a game of the match has closed"
+WILD_TURNED = "a pack stacked with wild starters"
+_REMEMBERED = 400  # deals that might have left something behind in the engine
+
+
+class Conductor:
+    def __init__(self, link: Link, rules: Rules) -> None:
+        self.rules = rules
+        self.client = Client(link, rules)
+        self.situations = situations_for(rules)
+        self.reached: Counter[str] = Counter()  # in how many deals
+        self.history: deque[Take] = deque(maxlen=_REMEMBERED)  # since the engine started
+        self.deals = self.moves = 0
+        self.refused_fouls = self.cut_short = 0
+        self._scorer = Scorer(rules)
+        self._matches = 0
+
+    def names(self) -> list[str]:
+        """Every situation that these rules have."""
+        referee = referee_for(self.rules)
+        others = {
+            WILD_TURNED: referee.buried(),
+            LATER_DEAL: True,
+            CARRIED_POOL: referee.carries_pools,
+            CLOSED_GAME: getattr(self.rules.options, "columns", 0) > 1,
+        }
+        return [each.name for each in self.situations] + [name for name in others if others[name]]
+
+    def start(self) -> Fault | None:
+        """Start a fresh engine. Raises `EngineError`."""
+        self.history.clear()
+        try:
+            self.client.start()
+        except BreakdownError as error:
+            finding = finding_for(error.code, f"When greeted, the engine {error}.")
+            return self._with_stderr(Fault(finding, (error.code, "hello")))
+        return None
+
+    def run(self, takes: list[Take], focus: Focus, fresh: bool = False) -> Fault | None:
+        """Put the takes to the engine as far as the first fault. Neighbours may share a match."""
+        if (fresh or not self.client.running) and (fault := self.start()):
+            return fault
+        done: list[Take] = []
+        match = previous = None
+        try:
+            for take in takes:
+                if take.pack is not None:
+                    done.append(self._deal_pack(take))
+                    continue
+                if take.deal.match is None or not self.client.hello.matches:
+                    match = None
+                elif match is None or take.deal.match != previous:
+                    self._matches += 1
+                    match = f"m{self._matches}"
+                previous = take.deal.match
+                trial = self._play(take, match, focus)
+                done.append(trial.take())
+                state = self._scorer.match(match)
+                if not trial.finished or (state and state.ended):
+                    match = None
+        except FaultError as error:
+            error.fault.takes = done = done + error.fault.takes
+            return self._with_stderr(error.fault)
+        finally:
+            self.history.extend(done)
+        return None
+
+    def _with_stderr(self, fault: Fault) -> Fault:
+        if fault.finding.code in BREAKDOWNS:
+            fault.stderr = self.client.link.stderr()
+        return fault
+
+    def _play(self, take: Take, match: str | None, focus: Focus) -> Trial:
+        given, scorer = take.deal, self._scorer
+        deal = Deal(
+            match=match,
+            dealer=len(given.hands) - 1 if given.dealer is None else given.dealer,
+            hands=given.hands,
+            table=given.table or None,
+            stock=given.stock,
+            events=take.in_order(),
+        )
+        dealer = scorer.due_dealer(deal) if match else None
+        deal = deal if dealer is None else dealt_by(deal, dealer)
+        events, deal.events = deal.events, []
+        opening, before = scorer.opening(match), scorer.match(match)
+        if opening.pools and any(opening.pools.values()):
+            deal.pools_before = {name: left or 0 for name, left in opening.pools.items()}
+        columns = (before and before.columns) or [[0]]
+        closed = max(map(max, columns)) >= getattr(self.rules.options, "column_target", 1)
+        signs = {LATER_DEAL: before, CARRIED_POOL: deal.pools_before, CLOSED_GAME: closed}
+        self.reached.update(name for name in signs if signs[name])
+        game = Game(deal, self.rules, opening)
+        watcher = Watcher(game, self.situations)
+        trial = Trial(self.client, game, watcher, scorer, focus)
+        try:
+            trial.play(events)
+        finally:
+            self.reached.update(watcher.reached)
+            self.deals += 1
+            self.moves += len(game.events)
+            self.refused_fouls += trial.refused_foul
+            self.cut_short += trial.cut_short
+        return trial
+
+    def _deal_pack(self, take: Take) -> Take:
+        """Have the engine deal a pack in any way it likes, so long as the deal is sound."""
+        named = {"rules": self.rules.name, "options": self.rules.house_rules() or None}
+        deal = structs.replace(take.deal, **named, match=None, events=[], abandoned=True)
+        seats, pack = len(deal.hands), take.pack or []
+        take = Take(deal, pack=pack)
+        request = {"request": "pack", "players": seats, "dealer": deal.dealer, "pack": pack}
+        try:
+            dealt = self.client.ask(request, Dealt)
+            self.client.note("pack", dealt.hands is not None)
+            if dealt.hands is None:
+                return take
+            if len(dealt.hands) != seats:
+                raise BreakdownError(
+                    "garbled-reply", f"dealt {len(dealt.hands)} hands, not {seats}"
+                )
+            deal = structs.replace(
+                deal, hands=dealt.hands, table=dealt.table or None, stock=dealt.stock or None
+            )
+            findings = self._scorer.enter(deal)
+        except (BreakdownError, RecordError) as error:
+            code = error.code if isinstance(error, BreakdownError) else "garbled-reply"
+            finding = finding_for(code, f"When given a pack to deal, the engine {error}.")
+            raise FaultError(Fault(finding, (code, "pack"), NONE, [take])) from None
+        take = Take(deal, pack=pack)
+        for finding in findings:
+            if finding.severity == "error":
+                raise FaultError(Fault(finding, key_of(finding), NONE, [take]))
+        return take

@@ -1,0 +1,105 @@
+"""What was put to an engine, and how it failed."""
+
+import re
+
+from msgspec import Struct, structs
+
+from cardaudit.fuzz.codes import FUZZ_CODES
+from cardaudit.fuzz.rulings import held, mover, seat_of
+from cardaudit.fuzz.situations import NONE, Traits
+from cardrules import Deal, Event, Finding, Game, Give, Pay
+from cardrules.game import referee_of
+
+Key = tuple[str, str]  # a finding's code, and whatever else tells two kinds of fault apart
+ACCEPTED = (
+    *("out-of-turn", "card-not-held", "illegal-play", "illegal-draw", "play-after-end"),
+    *("wrongful-pass", "wrong-ruling"),
+)
+DENIED = ("legal-move-refused", "wrong-legal-moves", "wrong-turn", "wrong-ending", "unfinished")
+BREAKDOWNS = ("engine-crash", "engine-hang", "engine-flood", "garbled-reply")
+
+
+class Offer(Struct, frozen=True):
+    """An event that the engine did not accept, and the index of the next one that it did."""
+
+    before: int
+    event: Event
+
+
+class Take(Struct):
+    """One deal as it went. With a `pack`, the engine was asked to deal it and not to play."""
+
+    deal: Deal
+    offers: list[Offer] = []
+    pack: list[str] | None = None
+
+    def moves(self) -> list[Event]:
+        return [event for event in self.deal.events if not isinstance(event, Pay | Give)]
+
+    def in_order(self) -> list[Event]:
+        """Every event to offer again."""
+        events = self.moves()
+        for offer in reversed(self.offers):
+            events.insert(offer.before, offer.event)
+        return events
+
+
+class Fault(Struct):
+    """`finding` is about the last of the `takes`. There are none if the greeting failed."""
+
+    finding: Finding
+    key: Key
+    traits: Traits = NONE
+    takes: list[Take] = []
+    culprit: Event | None = None  # the offer that was refused, or that the engine broke down on
+    stderr: str = ""
+
+    def bare(self) -> "Fault":
+        """Without the offers that were rightly refused."""
+        takes = [structs.replace(take, offers=[]) for take in self.takes]
+        if self.culprit is not None:
+            takes[-1].offers = self.takes[-1].offers[-1:]
+        return structs.replace(self, takes=takes)
+
+    def is_shallow(self) -> bool:
+        """Whether it shows in an ordinary position, before any move."""
+        return not self.traits and len(self.takes) == 1 and not self.position()
+
+    def position(self) -> int:
+        """How many moves of the last deal came before it."""
+        return len(self.takes[-1].moves()) if self.finding.event is None else self.finding.event
+
+    def slips(self) -> list[str]:
+        """The slips that would account for a wrong payout, whatever the seats and events."""
+        cause = self.finding.diagnosis or ""
+        return re.findall(r"\w+ had been counted as \d+|the [a-z -]+ had (?:not )?been \w+", cause)
+
+    def events(self) -> int:
+        return sum(len(take.moves()) for take in self.takes) + (self.culprit is not None)
+
+
+class FaultError(Exception):
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+def key_of(finding: Finding) -> Key:
+    """Of a fault that `verify` finds. The first words of its rule tell one rule from another."""
+    return finding.code, " ".join((finding.rule or "").split()[:4])
+
+
+def finding_for(
+    code: str, message: str, game: Game | None = None, move: Event | None = None
+) -> Finding:
+    """A finding that only testing an engine can give, with the position if there is one."""
+    finding = Finding(None, None, None, None, None, code, "error", message)
+    finding.rule = FUZZ_CODES[code].rule
+    if game is not None:
+        referee = referee_of(game)
+        finding.seat = None if move is None else seat_of(move)
+        finding.table = referee.table_text()
+        if not game.over:
+            finding.hand = held(game, mover(game) if finding.seat is None else finding.seat)
+            moves = range(referee.list_moves())
+            finding.legal = [referee.move_text(referee.moves[index]) for index in moves]
+    return finding

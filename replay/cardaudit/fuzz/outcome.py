@@ -1,0 +1,87 @@
+"""What came of testing an engine, and how a failure is kept in a log."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct, structs
+
+from cardaudit.fuzz.faults import Fault, Offer, Take
+from cardrules import Deal, Finding, RecordError
+from cardrules.record import Cards
+
+
+class Failure(Struct, kw_only=True):
+    """One bug. `finding` is about the last of the `deals`; any others have to come before it."""
+
+    finding: Finding
+    deals: list[Deal]  # what the engine accepted and claimed. Empty if it failed when greeted
+    situations: list[str] = []  # that the smallest game still has
+    also: list[str] = []  # the codes of other faults in the same position
+    stderr: str = ""
+    count: int = 1  # games that failed in this way
+    first_game: int = 1  # how many had been played when the first of them did
+    recurs: bool = True  # a fresh engine fails in the same way
+
+
+class Run(Struct, kw_only=True):
+    """`str` gives the report that the command prints."""
+
+    engine: str
+    rules: str
+    seed: int | None = None  # None for a replay
+    games: int = 0
+    moves: int = 0
+    failures: list[Failure] = []
+    situations: dict[str, int] = {}  # with the number of games that reached each
+    untested: list[str] = []
+    notes: list[str] = []
+
+    def assert_clean(self) -> None:
+        """Raise `AssertionError`, with the report, if there is any failure."""
+        __tracebackhide__ = True
+        if self.failures:
+            raise AssertionError(f"the engine failed\n\n{self}")
+
+    def __str__(self) -> str:
+        from cardaudit.fuzz.report import as_text
+
+        return as_text(self)
+
+
+class Kept(Struct, omit_defaults=True):
+    """`meta.fuzz` of a saved deal: what a record has no place for."""
+
+    failure: str
+    code: str | None = None
+    offers: list[Offer] = []
+    pack: Cards | None = None
+
+
+def saved_deals(fault: Fault, name: str) -> list[Deal]:
+    deals: list[Deal] = []
+    matches: dict[str, str] = {}
+    for place, take in enumerate(fault.takes, 1):
+        is_last, match = place == len(fault.takes), take.deal.match
+        if match is not None:
+            match = matches.setdefault(match, f"{name}.match-{len(matches) + 1}")
+        kept = Kept(name, fault.finding.code if is_last else None, take.offers, take.pack)
+        deal_id = name if is_last else f"{name}.before-{place}"
+        meta = {"fuzz": msgspec.to_builtins(kept)}
+        deals.append(structs.replace(take.deal, id=deal_id, match=match, meta=meta))
+    return deals
+
+
+def kept_in(deal: Deal) -> Kept | None:
+    """Raises `RecordError`."""
+    meta: Any = deal.meta
+    if not isinstance(meta, dict) or "fuzz" not in meta:
+        return None
+    try:
+        return msgspec.convert(meta["fuzz"], Kept)
+    except msgspec.ValidationError as error:
+        raise RecordError(f"meta.fuzz: {error}") from None
+
+
+def take_of(deal: Deal) -> Take:
+    kept = kept_in(deal)
+    return Take(deal) if kept is None else Take(deal, kept.offers, kept.pack)

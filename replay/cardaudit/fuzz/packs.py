@@ -1,0 +1,36 @@
+"""Packs for an engine to deal by itself."""
+
+from random import Random
+
+from cardaudit.fuzz.faults import Take
+from cardaudit.fuzz.layouts import lay_out, pack_of
+from cardrules.cards import names
+from cardrules.dealer import Layout
+
+
+def pack_take(layout: Layout, order: list[str], dealer: int) -> Take:
+    return Take(lay_out(layout, order, dealer), pack=order)
+
+
+def stacked(layout: Layout, order: list[str], chance: Random | None = None) -> list[str]:
+    """With cards that must be buried wherever an engine might find its starter.
+
+    It may deal from either end of the pack, and turn the starter before or after the hands.
+    """
+    order, dealt, last = list(order), sum(layout.hands), len(order) - 1
+    places = [dealt, last - dealt, 0, last]
+    if chance is not None and chance.random() < 0.6:
+        start = chance.choice(places)
+        step = 1 if start in (0, dealt) else -1
+        places = [(start + step * more) % len(order) for more in range(chance.choice((2, 3)))]
+    for place, card in zip(places, names(layout.buried), strict=False):
+        if card in order:
+            at = order.index(card)
+            order[at], order[place] = order[place], order[at]
+    return order
+
+
+def any_pack(layout: Layout, chance: Random) -> Take:
+    order = pack_of(layout)
+    chance.shuffle(order)
+    return pack_take(layout, stacked(layout, order, chance), chance.randrange(len(layout.hands)))

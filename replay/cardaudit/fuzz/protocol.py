@@ -1,0 +1,96 @@
+"""The engine protocol's replies, and the ways in which an engine can fail to give one."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Final, Literal, Protocol, TypeVar
+
+from msgspec import Meta, Struct
+
+from cardrules.limits import MAX_SEATS
+from cardrules.record import Amount, Card, Cards, Pay, Seat, Suit
+
+VERSION: Final = 1
+TIMEOUT: Final = 5.0  # seconds for one reply
+
+Engine = Callable[[dict[str, Any]], Mapping[str, Any]]
+Reply = TypeVar("Reply", bound=Struct)
+
+
+class Hello(Struct):
+    protocol: int | None = None
+    name: str | None = None
+    players: list[int] | None = None
+    matches: bool = False
+    error: str | None = None
+
+
+class Answer(Struct):
+    """To a deal or an event."""
+
+    ok: bool
+    reason: str | None = None
+
+
+class Listed(Struct, gc=False):
+    """A move in an engine's list. Whatever follows from the position may be left out."""
+
+    type: Literal["play", "pass", "draw", "reshuffle", "challenge"]
+    seat: Seat | None = None
+    card: Card | None = None
+    suit: Suit | None = None
+    muggins: int | None = None
+    pile: Seat | None = None
+
+
+class State(Struct):
+    """Whatever an engine leaves out goes untested."""
+
+    over: bool | None = None
+    turn: int | None = None
+    legal: list[Listed] | None = None
+    winners: list[Seat] | None = None
+    payouts: list[Amount | float] | None = None
+    payments: list[Pay] | None = None
+    pools_after: dict[str, Amount] | None = None
+    totals: list[Amount] | None = None
+    columns: list[list[Amount]] | None = None
+
+
+class Dealt(Struct):
+    """What an engine made of a pack."""
+
+    hands: Annotated[list[Cards], Meta(min_length=1, max_length=MAX_SEATS)] | None = None
+    table: Cards | None = None
+    stock: Cards | None = None
+
+
+class BreakdownError(Exception):
+    """A crash, hang, flood or garbled reply. The engine has to be started again."""
+
+    def __init__(self, code: str, deed: str) -> None:
+        super().__init__(deed)
+        self.code = code
+
+
+class EngineError(Exception):
+    """The engine cannot be started, or does not play these rules, so nothing could be tested."""
+
+
+class DeclinedError(EngineError):
+    """The engine says that it does not play these rules."""
+
+
+class Link(Protocol):
+    """A way to talk to an engine."""
+
+    timeout: float
+
+    def start(self) -> None:
+        """Start a fresh engine, in place of any that is running."""
+
+    def ask(self, request: dict[str, Any], shape: type[Reply]) -> Reply:
+        """Raises `BreakdownError`."""
+
+    def stop(self) -> None: ...
+
+    def stderr(self) -> str:
+        """The end of what the latest engine wrote there."""

@@ -1,0 +1,132 @@
+"""The reference engine: the referees, behind the engine protocol."""
+
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+import msgspec
+
+from cardaudit.fuzz.layouts import lay_out, layout_for
+from cardaudit.fuzz.protocol import VERSION, Engine
+from cardaudit.fuzz.scorer import Scorer
+from cardaudit.version import VERSION as RELEASE
+from cardrules import Deal, Event, Game, Give, Pay, Rules, RulesError
+from cardrules.game import referee_of
+from cardrules.record import Cards, Seat
+from cardrules.rulesets import Rulebook
+
+
+class _Hello(msgspec.Struct):
+    protocol: int
+    rules: str
+    options: dict[str, Any] = {}
+
+
+class _Pack(msgspec.Struct):
+    players: int
+    dealer: Seat
+    pack: Cards
+
+
+class ReferenceEngine:
+    """Accepts whatever a record may hold: fouls, with their remedies, and passes left out."""
+
+    def __init__(self) -> None:
+        self._table: tuple[Rules, Scorer] | None = None
+        self._game: Game | None = None
+
+    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+        try:
+            match request.get("request"):
+                case "hello":
+                    return self._hello(msgspec.convert(request, _Hello))
+                case "deal":
+                    return self._deal(request)
+                case "event":
+                    return self._event(msgspec.convert(request.get("event"), Event))
+                case "state":
+                    return self._state()
+                case "pack":
+                    return self._pack(msgspec.convert(request, _Pack))
+        except ValueError as error:
+            return {"error": str(error)}
+        return {}
+
+    def _hello(self, hello: _Hello) -> dict[str, Any]:
+        self._table = self._game = None
+        if hello.protocol != VERSION:
+            raise ValueError(f"only protocol {VERSION} is known")
+        rules = Rulebook().rules_for(hello.rules, hello.options)
+        self._table = rules, Scorer(rules)
+        return {"protocol": VERSION, "name": f"cardaudit {RELEASE}", "matches": True}
+
+    def _greeted(self) -> tuple[Rules, Scorer]:
+        if self._table is None:
+            raise RulesError("a hello request must name the rules first")
+        return self._table
+
+    def _dealt(self) -> Game:
+        if self._game is None:
+            raise ValueError("there is no deal yet")
+        return self._game
+
+    def _pack(self, request: _Pack) -> dict[str, Any]:
+        layout = layout_for(self._greeted()[0], request.players)
+        if len(request.pack) != len(layout.pack):
+            raise ValueError(f"the pack must have {len(layout.pack)} cards")
+        deal = lay_out(layout, request.pack, request.dealer)
+        return {"hands": deal.hands, "table": deal.table, "stock": deal.stock}
+
+    def _deal(self, request: dict[str, Any]) -> dict[str, Any]:
+        rules, scorer = self._greeted()
+        names = ("match", "dealer", "hands", "table", "stock", "pools_before")
+        deal = msgspec.convert({"events": []} | {name: request.get(name) for name in names}, Deal)
+        if self._game is not None and deal.match and self._game.deal.match == deal.match:
+            scorer.enter(self._game.record())
+        else:
+            scorer.forget()
+        self._game = None
+        game = Game(deal, rules, scorer.opening(deal.match))
+        if game.findings:
+            return {"ok": False, "reason": game.findings[0].message}
+        self._game = game
+        return {"ok": True}
+
+    def _event(self, event: Event) -> dict[str, Any]:
+        game = self._dealt()
+        if isinstance(event, Pay | Give):
+            return {"ok": False, "reason": "Payments and penalty cards are made by the engine."}
+        for finding in game.push(event):
+            if finding.severity == "error":
+                game.pop()
+                return {"ok": False, "reason": finding.message}
+        return {"ok": True}
+
+    def _state(self) -> dict[str, Any]:
+        game = self._dealt()
+        if not game.over:
+            return {"over": False, "turn": game.turn, "legal": game.legal_moves()}
+        record, referee = game.record(), referee_of(game)
+        state: dict[str, Any] = {"over": True, "legal": game.legal_moves()}
+        state["winners"] = record.winners
+        if referee.scored:
+            state |= {"payouts": record.payouts, "pools_after": record.pools_after}
+            state["payments"] = None if referee.in_points else game.account()
+            if record.match:
+                state["totals"], state["columns"] = self._greeted()[1].scores_after(record)
+        return {name: value for name, value in state.items() if value is not None}
+
+
+def serve(engine: Engine, requests: Iterable[bytes], replies: BinaryIO) -> None:
+    """Answer each line until there are no more."""
+    decoder = msgspec.json.Decoder(dict[str, Any])
+    for line in requests:
+        if not line.strip():
+            continue
+        try:
+            request = decoder.decode(line)
+        except (ValueError, RecursionError) as error:
+            reply: object = {"error": f"a request is one JSON object: {error}"}
+        else:
+            reply = engine(request)
+        replies.write(msgspec.json.encode(reply) + b"\n")
+        replies.flush()

@@ -1,0 +1,179 @@
+"""Puts recorded deals to an engine: saved failures, the conformance corpus, or any other log."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct, structs
+
+from cardaudit.formats.pieces import Located, read_located
+from cardaudit.formats.sources import LOG_ENDINGS, expand
+from cardaudit.fuzz.campaign import Watch, failure_of, name_of
+from cardaudit.fuzz.client import Client, untested
+from cardaudit.fuzz.conductor import Conductor
+from cardaudit.fuzz.faults import Fault, Take
+from cardaudit.fuzz.focus import Focus
+from cardaudit.fuzz.layouts import layout_for, pack_of
+from cardaudit.fuzz.outcome import Run, kept_in, take_of
+from cardaudit.fuzz.protocol import DeclinedError, EngineError, Link
+from cardaudit.fuzz.triage import Bug
+from cardaudit.problems import InputError, Problem
+from cardrules import Deal, Draw, Event, Game, Play, RecordError, Reshuffle, Rules, RulesError
+from cardrules.game import referee_of
+from cardrules.rulesets import Rulebook
+from cardrules.words import counted
+
+
+class Case(Struct):
+    """Deals that are played in a row: a match, or a saved failure."""
+
+    file: str
+    rules: Rules
+    places: list[Located]
+    saved: bool  # and so for an engine that has seen nothing else
+
+
+def read_cases(paths: Iterable[str], rules: Rules | None) -> list[Case]:
+    """`rules` are for the deals that name none. Raises `InputError`."""
+    cases: list[Case] = []
+    for file in expand(list(paths), LOG_ENDINGS):
+        if isinstance(file, Problem):
+            raise InputError(file)
+        begun: dict[str, Case] = {}
+        for item in read_located(file):
+            if isinstance(item, Problem):
+                raise InputError(item)
+            deal = item.deal
+            try:
+                book = Rulebook(None if deal.rules else rules)
+                own, kept = book.rules_for(deal.rules, deal.options), kept_in(deal)
+                Game(structs.replace(deal, events=take_of(deal).in_order()), own)
+            except (RulesError, RecordError) as error:
+                raise InputError(Problem(str(error), file, item.line, game=item.game)) from None
+            name = deal.match if kept is None else kept.failure
+            case = begun.get(name or "")
+            if case is None or case.rules != own:
+                cases.append(case := Case(file, own, [], kept is not None))
+            case.places.append(item)
+            if name:
+                begun[name] = case
+    return cases
+
+
+class Replay:
+    def __init__(self, link: Link, watch: Watch | None = None) -> None:
+        self._link = link
+        self._watch = watch or (lambda *_: None)
+        self._left_out: Counter[str] = Counter()
+        self._clients: list[Client] = []
+        self._run = Run(engine="the engine", rules="")
+
+    def run(self, cases: list[Case], only: Rules | None = None) -> Run:
+        """Raises `EngineError` if no deal could be played."""
+        by_rules: dict[str, list[Case]] = {}
+        for case in cases:
+            if only in (None, case.rules):
+                by_rules.setdefault(repr(case.rules), []).append(case)
+            else:
+                self._left_out["under other rules"] += len(case.places)
+        run, names = self._run, []
+        try:
+            for done, alike in enumerate(by_rules.values()):
+                self._watch(done / len(by_rules), counted(run.games, "game"))
+                games = run.games
+                if not self._play_all(alike):
+                    break
+                names += [name_of(alike[0].rules)] if run.games > games else []
+        finally:
+            self._link.stop()
+        left_out = [f"{counted(n, 'deal')} {why}" for why, n in self._left_out.items()]
+        if not run.games and not run.failures:
+            raise EngineError(f"no deal could be put to the engine: {'; '.join(left_out)}")
+        run.rules = names[0] if len(names) == 1 else f"{len(names)} sets of rules"
+        run.untested = [*untested(self._clients), *left_out]
+        return run
+
+    def _play_all(self, cases: list[Case]) -> bool:
+        """Play cases that have the same rules, and say whether it is worth going on."""
+        conductor, run = Conductor(self._link, cases[0].rules), self._run
+        try:
+            fault = conductor.start()
+        except DeclinedError:
+            self._left_out["under rules that it declines"] += sum(len(c.places) for c in cases)
+            return True
+        if fault is not None:
+            run.failures.append(failure_of(Bug(fault, 0, 1), "start"))
+            return False
+        self._clients.append(conductor.client)
+        run.engine = conductor.client.hello.name or run.engine
+        for case in cases:
+            pairs = list(self._playable(case, conductor))
+            while pairs:
+                fresh = case.saved and bool(conductor.history)
+                fault = conductor.run([take for _, take in pairs], Focus(), fresh)
+                played = len(pairs) if fault is None else max(len(fault.takes), 1)
+                run.games += played
+                if fault is not None:
+                    self._report(fault, case, pairs[played - 1][0])
+                    if fault.key[0] == "engine-hang" and not case.saved:
+                        run.notes.append("The replay stopped at the first hang.")
+                        return False
+                del pairs[:played]
+        run.moves += conductor.moves
+        if conductor.cut_short:
+            self._left_out["from an event that the protocol never sends"] += conductor.cut_short
+        return True
+
+    def _report(self, fault: Fault, case: Case, place: Located) -> None:
+        name = f"failure-{len(self._run.failures) + 1}"
+        failure = failure_of(Bug(fault, self._run.games, 1), name)
+        finding = failure.finding
+        finding.file, finding.line = case.file, place.line
+        finding.game, finding.id = place.game, place.deal.id
+        self._run.failures.append(failure)
+
+    def _playable(self, case: Case, conductor: Conductor) -> Iterator[tuple[Located, Take]]:
+        players = conductor.client.hello.players
+        for place in case.places:
+            take = take_of(place.deal)
+            dealt = Game(structs.replace(take.deal, events=[], pools_before=None), case.rules)
+            if players is not None and len(take.deal.hands) not in players:
+                self._left_out["at tables that it declines"] += 1
+            elif take.pack is not None:
+                yield place, take
+            elif dealt.findings:
+                self._left_out["with an unsound deal"] += 1
+            elif referee_of(dealt).hidden or "??" in repr(take.moves()):
+                self._left_out["with hidden cards"] += 1
+            else:
+                yield place, structs.replace(take, deal=_in_full(take, dealt))
+
+
+def _in_full(take: Take, game: Game) -> Deal:
+    """With the order of each stock, as far as the draws give it, and without the calls."""
+    deal, events = game.deal, take.moves()
+    layout = layout_for(game.rules, len(deal.hands))
+    if deal.stock is None and layout.has_stock:
+        rest = Counter(pack_of(layout))
+        rest.subtract(card for cards in (*deal.hands, deal.table or []) for card in cards)
+        deal = structs.replace(deal, stock=_stock(list(rest.elements()), events))
+        game.restart(deal)
+    for place, event in enumerate(events):
+        if isinstance(event, Reshuffle) and event.stock is None:
+            due = next((move for move in game.legal_moves() if isinstance(move, Reshuffle)), event)
+            event = Reshuffle(_stock(due.stock or [], events[place + 1 :]))
+        elif isinstance(event, Play):
+            event = structs.replace(event, call=None)
+        events[place] = event
+        game.push(event)
+    return structs.replace(deal, events=events)
+
+
+def _stock(cards: list[str], later: list[Event]) -> list[str]:
+    rest, drawn = list(cards), []
+    for event in later:
+        if isinstance(event, Reshuffle):
+            break
+        if isinstance(event, Draw) and event.card in rest:
+            rest.remove(event.card)
+            drawn.append(event.card)
+    return drawn + rest

@@ -1,0 +1,120 @@
+"""A run in words."""
+
+import io
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from cardaudit.fuzz.outcome import Failure, Run, take_of
+from cardaudit.reports import wording
+from cardaudit.reports.screen import TONES, Block, Line, Screen, labelled, text
+from cardaudit.reports.terminal import LABELS, described
+from cardrules import Deal, Draw, Event, Finding, Pay, Verdict
+from cardrules.words import counted
+
+MOST_SHOWN = 20  # failures
+_STDERR_LINES = 20
+_STOCK_SHOWN = 4  # cards beyond those that are drawn
+
+
+def verdict_of(failure: Failure) -> Verdict | None:
+    """As much of one as a report needs to show the failure's account."""
+    if not failure.deals:
+        return None
+    deal, finding = failure.deals[-1], failure.finding
+    seats = len(deal.hands)
+    claimed = deal.payouts if len(deal.payouts or ()) == seats else None
+    return Verdict(finding.game or 0, finding.id, deal.rules or "", seats, [], claimed=claimed)
+
+
+def self_contained(failure: Failure) -> Finding:
+    """The finding with the end of the engine's standard error, for a format with no other place."""
+    said = " | ".join(failure.stderr.strip().splitlines()[-_STDERR_LINES:])
+    notes = [failure.finding.diagnosis, said and f"Standard error: {said}"]
+    return structs.replace(failure.finding, diagnosis=" ".join(filter(None, notes)) or None)
+
+
+def _note(label: str, words: str, style: str = "") -> Line:
+    return labelled(label, [(words, style)], LABELS)
+
+
+def _failure(failure: Failure) -> Iterator[Block]:
+    finding = failure.finding
+    yield from list(described([(finding, verdict_of(failure))]))[:-1]
+    if failure.situations:
+        yield _note("with", "; ".join(failure.situations))
+    if failure.also:
+        yield _note("also", f"{', '.join(failure.also)}, in the same position")
+    for place, deal in enumerate(failure.deals, 1):
+        if len(failure.deals) > 1:
+            match = "" if deal.match is None else ", in one match"
+            yield _note("deal", f"{place} of {len(failure.deals)}{match}", "bold")
+        yield from _game(deal, finding.event if place == len(failure.deals) else None)
+    if not failure.recurs:
+        yield _note("note", "A fresh engine did not fail in this way again, so it is not shrunk.")
+    for place, line in enumerate(failure.stderr.rstrip().splitlines()[-_STDERR_LINES:]):
+        yield _note("" if place else "stderr", line.expandtabs(4))
+    yield Line()
+
+
+def _game(deal: Deal, culprit: int | None) -> Iterator[Block]:
+    take, seats = take_of(deal), len(deal.hands)
+    names = [f"seat {seat}" for seat in range(seats)]
+    if take.pack is not None:
+        yield _note("pack", " ".join(take.pack))
+    for seat, hand in enumerate(deal.hands):
+        dealer = " (dealer)" if seat == deal.dealer else ""
+        yield _note("" if seat else "dealt", f"{names[seat]}: {' '.join(hand)}{dealer}")
+    if deal.table:
+        yield _note("", f"table: {' '.join(deal.table)}")
+    draws = sum(isinstance(event, Draw) for event in take.in_order())
+    if deal.stock and draws:
+        more = " ..." if len(deal.stock) > draws + _STOCK_SHOWN else ""
+        yield _note("", f"stock: {' '.join(deal.stock[: draws + _STOCK_SHOWN])}{more}")
+    events: list[Event | None] = [*deal.events, None]
+    for index, event in enumerate(events):
+        for offer in take.offers:
+            if offer.before == index:
+                yield _note("offered", f"{wording.move(offer.event, names)} (not accepted)", "bold")
+        if event is not None and index == culprit:
+            said = "claimed" if isinstance(event, Pay) else "accepted"
+            yield _note(str(index), f"{wording.move(event, names)} ({said})", TONES["error"])
+        elif event is not None and not isinstance(event, Pay):
+            yield _note(str(index), wording.move(event, names))
+    parts = ("winners", "payouts", "pools_after", "totals", "columns")
+    claims = [f"{part} {getattr(deal, part)}" for part in parts if getattr(deal, part) is not None]
+    if claims:
+        yield _note("claims", ", ".join(claims))
+
+
+def failures(run: Run, show_all: bool = False) -> Iterator[Block]:
+    shown = run.failures if show_all else run.failures[:MOST_SHOWN]
+    for failure in shown:
+        yield from _failure(failure)
+    if len(shown) < len(run.failures):
+        more = counted(len(run.failures) - len(shown), "more failure")
+        yield text(f"... and {more}. Add --all to list them.", "dim")
+        yield Line()
+
+
+def summary(run: Run) -> Iterator[Block]:
+    reached = [f"{name} ({games:,})" for name, games in run.situations.items() if games]
+    missed = [name for name, games in run.situations.items() if not games]
+    if reached:
+        title = f"Reached {len(reached)} of {len(run.situations)} situations, in so many games"
+        yield from [text(title, "bold"), text("; ".join(reached), indent=2), Line()]
+    for title, items in (("Never reached", missed), ("Untested", run.untested)):
+        if items:
+            yield from [text(title, "bold yellow"), *[text(i, indent=2) for i in items], Line()]
+    yield from [text(note, "yellow") for note in run.notes]
+    seed = "" if run.seed is None else f", seed {run.seed}"
+    scope = f"{counted(run.games, 'game')} ({counted(run.moves, 'move')}) of {run.rules}"
+    verdict = counted(len(run.failures), "failure") if run.failures else "no failure"
+    style = TONES["error"] if run.failures else "bold green"
+    yield Line([(f"Played {scope} with {run.engine}{seed}: ", ""), (f"{verdict}.", style)])
+
+
+def as_text(run: Run) -> str:
+    stream = io.StringIO()
+    Screen(stream, plain=True).write([*failures(run), *summary(run)])
+    return stream.getvalue().rstrip()

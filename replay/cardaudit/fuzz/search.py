@@ -1,0 +1,132 @@
+"""Chooses the games that an engine is given, and gathers the faults in them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+
+from msgspec import Struct, field, structs
+
+from cardaudit.fuzz.conductor import WILD_TURNED, Conductor
+from cardaudit.fuzz.faults import ACCEPTED, BREAKDOWNS, DENIED, Fault, Key, Take
+from cardaudit.fuzz.focus import Exploring
+from cardaudit.fuzz.packs import any_pack
+from cardaudit.fuzz.situations import NONE, Traits
+from cardaudit.fuzz.stage import Script
+from cardrules.dealer import Layout
+
+POOL = 150  # scripts that wait to be chosen from
+_FRESH = 2  # scripts that join them for each that is played
+_SCRIPT_COST = 25  # in requests
+_MATCH_EVERY = 4
+_MATCH_LENGTHS = (2, 3, 2, 6)
+_HOPELESS = 12  # rounds, each of which broke the engine down in the same way
+_MUTE_FROM = 4  # faults of a kind
+_MUTE_SHARE = 0.6  # of the deals
+
+
+class Sighting(Struct):
+    """The shortest of the faults with one key and the same traits."""
+
+    fault: Fault
+    earlier: list[Take]  # what the engine had been given before it
+    first: int  # deals played when the first of them was seen
+    count: int = 0
+    slips: Counter[str] = field(default_factory=Counter)
+
+
+class Search:
+    """Steers by choosing, of many rehearsed games, the one with the least seen situations."""
+
+    def __init__(
+        self,
+        conductor: Conductor,
+        layouts: dict[int, Layout],
+        scripts: Iterator[Script],
+        seed: int,
+    ) -> None:
+        self.sightings: dict[tuple[Key, Traits], Sighting] = {}
+        self.hits: Counter[Key] = Counter()
+        self.rounds = 0
+        self._conductor, self._layouts, self._scripts = conductor, layouts, scripts
+        self._chance = Random(seed)
+        self._focus = Exploring(seed)
+        self._pool: list[Script] = []
+        self._chosen: Counter[str] = Counter()
+
+    def step(self) -> None:
+        """Give the engine a pack to deal, and a game or a match."""
+        conductor, chance = self._conductor, self._chance
+        self.rounds += 1
+        script = self._choose()
+        takes = [Take(script.deal)]
+        if conductor.client.hello.matches and self.rounds % _MATCH_EVERY == 2:
+            takes = self._match(script)
+        self._run(takes)
+        crashes = sum(self.hits[code, "pack"] for code in BREAKDOWNS)
+        if not self.is_stuck() and crashes < _MUTE_FROM:
+            self._run([self._pack(chance.choice(list(self._layouts.values())))])
+            conductor.reached[WILD_TURNED] = conductor.client.given["pack"]
+
+    def is_stuck(self) -> bool:
+        """Whether going on would only mean more waiting, or more of the same."""
+        return any(
+            code in ("engine-hang", "engine-flood")
+            or what == "hello"
+            or (code in BREAKDOWNS and hits == self.rounds >= _HOPELESS)
+            for (code, what), hits in self.hits.items()
+        )
+
+    def _choose(self) -> Script:
+        pool, chosen = self._pool, self._chosen
+        fresh = max(POOL - len(pool), _FRESH)
+        self._conductor.client.work += _SCRIPT_COST * fresh
+        pool += islice(self._scripts, fresh)
+        del pool[:-POOL]
+
+        def novelty(script: Script) -> float:
+            seen = [chosen[name] for name in (*script.reached, str(len(script.deal.hands)))]
+            return sum(1 / (1 + count) ** 2 for count in sorted(seen))
+
+        # Every third game is taken as it comes, so that common positions are tried in bulk too.
+        script = max(pool, key=novelty) if self.rounds % 3 else pool[-1]
+        pool.remove(script)
+        chosen.update([*script.reached, str(len(script.deal.hands))])
+        return script
+
+    def _pack(self, layout: Layout) -> Take:
+        return any_pack(layout, self._chance)
+
+    def _match(self, last: Script) -> list[Take]:
+        seats = len(last.deal.hands)
+        others = [s for s in self._pool if len(s.deal.hands) == seats and s.result is not None]
+        wanted = _MATCH_LENGTHS[self.rounds // _MATCH_EVERY % len(_MATCH_LENGTHS)] - 1
+        others = self._chance.sample(others, min(wanted, len(others)))
+        return [Take(structs.replace(each.deal, match="m")) for each in (*others, last)]
+
+    def _muted(self) -> set[Key]:
+        """The known faults to steer clear of, for as long as they end most deals before time."""
+        hits = {
+            key: hits
+            for key, hits in self.hits.items()
+            if key[0] in ACCEPTED
+            or (key[0] in (*DENIED, *BREAKDOWNS) and (key, NONE) in self.sightings)
+        }
+        if sum(hits.values()) < _MUTE_SHARE * self._conductor.deals:
+            return set()
+        return {key for key in hits if hits[key] >= _MUTE_FROM}
+
+    def _run(self, takes: list[Take]) -> None:
+        conductor = self._conductor
+        self._focus.muted = self._muted()
+        fault = conductor.run(takes, self._focus)
+        if fault is None:
+            return
+        self.hits[fault.key] += 1
+        earlier = list(conductor.history)[: len(conductor.history) - len(fault.takes)]
+        first = Sighting(fault, earlier, max(conductor.deals, 1))
+        seen = self.sightings.setdefault((fault.key, fault.traits), first)
+        seen.count += 1
+        seen.slips.update(fault.slips())
+        if fault.events() < seen.fault.events():
+            seen.fault, seen.earlier = fault, earlier

@@ -1,0 +1,117 @@
+"""From the faults that were seen to the bugs behind them: one shrunk failure for each."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+
+from msgspec import Struct, structs
+
+from cardaudit.fuzz.conductor import Conductor
+from cardaudit.fuzz.faults import ACCEPTED, DENIED, Fault, Key, Take
+from cardaudit.fuzz.focus import Hunting
+from cardaudit.fuzz.rulings import kind_of
+from cardaudit.fuzz.search import Sighting
+from cardrules import Game
+
+_MOST_SHRUNK = 4  # of one kind
+_MOST_TRIED = 12  # legal moves, of which one may be refused
+
+
+class Bug(Struct):
+    fault: Fault
+    first: int  # deals played when it was first seen
+    count: int  # faults put down to it
+    recurs: bool = True  # with a fresh engine
+    slip: str | None = None  # that accounts for most of its wrong payouts
+    also: list[str] = []  # the codes of its other symptoms
+
+    def explains(self, seen: Sighting) -> bool:
+        """A fault is put down to a bug of its kind that needs no situation which it lacks."""
+        mine, theirs = self.fault, seen.fault
+        if mine.key != theirs.key or not mine.traits <= theirs.traits:
+            return False
+        return self.slip is None or mine.traits == theirs.traits or self.slip in seen.slips
+
+    def absorb(self, other: "Bug | Sighting") -> None:
+        self.first = min(self.first, other.first)
+        self.count += other.count
+
+
+def triage(sightings: Iterable[Sighting], shrink: Callable[[Sighting], Fault | None]) -> list[Bug]:
+    bugs: list[Bug] = []
+    shrunk: Counter[object] = Counter()
+    for seen in sorted(sightings, key=lambda s: (len(s.fault.traits), s.fault.events(), s.first)):
+        key = seen.fault.key
+        known = next((bug for bug in bugs if bug.explains(seen)), None)
+        if known is None and shrunk[key] >= _MOST_SHRUNK:
+            known = next(bug for bug in bugs if bug.fault.key == key)
+        if known is not None:
+            known.absorb(seen)
+            continue
+        shrunk[key] += 1
+        small = shrink(seen) if seen.fault.takes else seen.fault
+        bug = Bug(small or seen.fault.bare(), seen.first, seen.count, small is not None)
+        slip, times = next(iter(seen.slips.most_common(1)), (None, 0))
+        bug.slip = slip if times >= max(3, 0.6 * seen.count) else None
+        for other in [other for other in bugs if other.fault.key == key]:
+            if other.fault.traits == bug.fault.traits or not bug.recurs:
+                other.absorb(bug)
+                break
+            if bug.fault.traits < other.fault.traits or not other.recurs:
+                bug.absorb(other)
+                bugs.remove(other)
+        else:
+            bugs.append(bug)
+    return sorted(bugs, key=lambda bug: bug.first)
+
+
+def also_shows(conductor: Conductor, fault: Fault, key: Key, others: set[Key]) -> bool:
+    """Whether the engine has a fault of this kind in the position where it has that one."""
+    *earlier, last = fault.takes
+    moves = last.moves()[: fault.position()]
+    game = Game(last.deal, conductor.rules)
+    for move in moves:
+        game.push(move)
+    refusable = [
+        move for move in game.legal_moves() if key == ("legal-move-refused", kind_of(move))
+    ]
+    for ending in [[move] for move in refusable[:_MOST_TRIED]] or [[]]:
+        take = Take(structs.replace(last.deal, events=[*moves, *ending]))
+        found = conductor.run([*earlier, take], Hunting(others, key, False), fresh=bool(earlier))
+        if found is not None and found.key == key and found.position() == len(moves):
+            return True
+    return False
+
+
+def unite(bugs: list[Bug], shows: Callable[[Fault, Key], bool]) -> list[Bug]:
+    """Join the symptoms of one bug: an engine that is lost both accepts and refuses wrongly.
+
+    `shows` says whether the position of a fault also has one of another kind. A symptom that
+    `verify` can confirm is the one that is kept.
+    """
+
+    def follows(fault: Fault, other: Fault) -> bool:
+        narrower = fault.traits <= other.traits
+        return shows(fault, other.key) and (narrower or shows(other, fault.key))
+
+    def alike(one: Fault, other: Fault) -> bool:
+        codes = {one.key[0], other.key[0]}
+        if one.key == other.key or (codes <= set(ACCEPTED) and "out-of-turn" not in codes):
+            return False
+        return follows(one, other) or follows(other, one)
+
+    kept: list[Bug] = []
+    of_moves = [
+        bug
+        for codes in (ACCEPTED, DENIED)
+        for bug in bugs
+        if bug.fault.key[0] in codes and bug.recurs and not bug.fault.is_shallow()
+    ]
+    for bug in of_moves:
+        same = next((each for each in kept if alike(each.fault, bug.fault)), None)
+        if same is None:
+            kept.append(bug)
+            continue
+        same.absorb(bug)
+        same.also = sorted({*same.also, bug.fault.key[0]} - {same.fault.key[0]})
+        bugs = [each for each in bugs if each is not bug]
+    return sorted(bugs, key=lambda bug: bug.first)

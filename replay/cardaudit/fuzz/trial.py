@@ -1,0 +1,230 @@
+"""Plays one deal with an engine, beside the referee, until they disagree."""
+
+from typing import Any, NoReturn
+
+from cardaudit.fuzz.claims import Gaps, compare, listed_moves, with_claims
+from cardaudit.fuzz.exchange import Exchange
+from cardaudit.fuzz.faults import Key, key_of
+from cardaudit.fuzz.protocol import Answer, State
+from cardaudit.fuzz.rulings import (
+    Ruling,
+    attempts,
+    awaits_chance,
+    described,
+    is_fair,
+    judge,
+    kind_of,
+    look_past_passes,
+    may_omit_pass,
+    mover,
+    respelt,
+    shuffled,
+)
+from cardaudit.fuzz.situations import Traits
+from cardrules import Event, Pass, Play, RecordError
+from cardrules.game import referee_of
+
+_PLAY_ON = 80  # moves at most, after a refused foul
+_WRONG_LIST: Key = ("wrong-legal-moves", "")
+_WRONG_TURN: Key = ("wrong-turn", "")
+_WRONG_ENDING: Key = ("wrong-ending", "")
+
+
+class Trial(Exchange):
+    refused_foul = False
+    cut_short = False  # by an event that no engine is asked to judge
+    finished = False  # the result was put to the scorer
+
+    def play(self, events: list[Event]) -> None:
+        deal = self._game.deal
+        request: dict[str, Any] = {"request": "deal"}
+        for name in ("match", "dealer", "hands", "table", "stock", "pools_before"):
+            if getattr(deal, name) is not None:
+                request[name] = getattr(deal, name)
+        answer = self._ask(request, Answer, "deal")
+        if not answer.ok:
+            self._refusal(None, answer)
+        for event in events:
+            if not self._follow(event):
+                break
+        if may_omit_pass(self._game) and [g.over for g in look_past_passes(self._game)][-1]:
+            while not self._game.over:
+                self._move(Pass(mover(self._game)))
+        self._examine(last=True)
+        self._conclude()
+
+    # Moves.
+
+    def _follow(self, event: Event) -> bool:
+        """Offer an event of the script, and say whether the next one can follow."""
+        game = self._game
+        if game.over:
+            self._examine()  # which may bring a closing round of passes
+        ruling, finding = judge(game, self._legal, event)
+        while ruling != "legal" and self._skips_a_pass(event, ruling):
+            self._examine()
+            self._move(Pass(mover(game)))
+            ruling, finding = judge(game, self._legal, event)
+        if ruling == "tolerated":  # a spare pass, or a wild card that names no suit
+            event, ruling = respelt(game, self._legal, event) or event, "legal"
+            if event not in self._legal:
+                return True
+        if ruling != "legal" and not is_fair(game, event):
+            self.cut_short = True
+            return False
+        self._examine()
+        if ruling == "legal":
+            self._move(event)
+        elif ruling == "illegal":
+            self._probe(event, finding)
+        elif self._offer(event, "foul").ok:
+            self._push(event, "foul")
+        else:
+            self.refused_foul = True
+            if self._focus.explores:
+                self._play_on()
+                return False
+        return True
+
+    def _skips_a_pass(self, event: Event, ruling: Ruling) -> bool:
+        """Whether the event has its place after a free pass that the script leaves out."""
+        game = self._game
+        free = ruling != "illegal" and Pass(mover(game)) in self._legal and may_omit_pass(game)
+        return free and respelt(game, self._legal, event) not in self._legal
+
+    def _play_on(self) -> None:
+        chance = self._focus.chance
+        for _ in range(_PLAY_ON):
+            if self._game.over or not self._legal:
+                return
+            self._examine()
+            self._move(shuffled(chance.choice(self._legal), chance))
+
+    # What the engine says of a position.
+
+    def _examine(self, last: bool = False) -> None:
+        game, focus = self._game, self._focus
+        if awaits_chance(game) or (self._state is not None and not last):
+            return
+        if self._state is None:
+            state = self._closed(self._ask({"request": "state"}, State, "state"))
+            self._state = state
+            self._client.note("over", state.over is not None)
+            if not (game.over or state.over):
+                self._client.note("legal", state.legal is not None)
+                self._client.note("turn", state.turn is not None)
+            try:
+                gaps = compare(game, self._legal, state)
+                if gaps and not self._is_ahead(state):
+                    self._pursue(gaps, state)
+            except RecordError as error:
+                self._garbled(error)
+        self._try(focus.probes(game, self._legal, self._watcher.here, last), only=focus.only)
+
+    def _closed(self, state: State) -> State:
+        """The state after the closing round of passes, if the engine waits for one."""
+        game = self._game
+        seats = len(game.deal.hands)
+        for _ in range(seats if game.over else 0):
+            passes = [Pass((mover(game) + step) % seats) for step in range(seats)]
+            passes.sort(key=lambda each: each.seat != state.turn)
+            due = None if state.over else next((p for p in passes if not game.check(p)), None)
+            if due is None or not self._offer(due, "legal").ok:
+                break
+            self._push(due, "tolerated")
+            state = self._ask({"request": "state"}, State, "state")
+        return state
+
+    def _is_ahead(self, state: State) -> bool:
+        """Whether the engine has made some free passes by itself."""
+        views = look_past_passes(self._game)
+        return not all([compare(game, game.legal_moves(), state) for game in views])  # noqa: C419
+
+    def _pursue(self, gaps: Gaps, state: State) -> None:
+        """Find a move that shows the engine to be wrong, or else report what it says."""
+        game, muted = self._game, self._focus.muted
+        # An engine that is lost, and not merely lax, would only go on to fail in other ways.
+        lost = gaps.ending or (gaps.turn and _WRONG_TURN not in muted)
+        lost = lost or any(not isinstance(move, Play) for move in gaps.missing)
+        insist = lost and self._focus.explores
+        if gaps.ending and state.over:
+            self._end_early(state)
+        elif gaps.ending:
+            seats = range(len(game.deal.hands))
+            self._try(listed_moves(game, self._legal, state), insist)
+            self._try((move for seat in seats for move in attempts(game, seat)), insist)
+            if insist or _WRONG_ENDING not in muted:
+                message = "The engine says that the deal goes on, but it is over."
+                self._say(_WRONG_ENDING, message, expected=True, found=False)
+        self._try(gaps.extra, insist)
+        if gaps.turn and _WRONG_TURN not in muted:
+            if state.turn in range(len(game.deal.hands)):
+                self._try(attempts(game, state.turn or 0), insist)
+            message = f"The engine gives the turn to seat {state.turn}, not seat {game.turn}."
+            self._misstated(_WRONG_TURN, message, self._legal[0], game.turn, state.turn)
+        if _WRONG_LIST in muted:
+            return
+        for move in gaps.missing:
+            if ("legal-move-refused", kind_of(move)) not in muted:
+                message = f"The engine does not list {described(move)} as legal."
+                self._misstated(_WRONG_LIST, message, move)
+        for move in gaps.extra:
+            finding = judge(game, self._legal, move)[1]
+            if finding and key_of(finding) not in muted:
+                message = f"The engine lists {described(move)} as legal."
+                self._say(_WRONG_LIST, message, move, diagnosis=finding.message)
+
+    def _misstated(
+        self, key: Key, message: str, move: Event, due: object = None, found: object = None
+    ) -> NoReturn:
+        """The engine's state rules out a legal move. If it also refuses it, that is the fault."""
+        game = self._game
+        played, traits = len(game.events), self._watcher.traits(move)
+        self._move(move)
+        while len(game.events) > played:
+            game.pop()
+        self._offers = [offer for offer in self._offers if offer.before <= played]
+        self._say(key, message, move, traits, expected=due, found=found)
+
+    def _end_early(self, state: State) -> None:
+        if state.winners or state.payouts:
+            self._audit(State(winners=state.winners, payouts=state.payouts), self._watcher.traits())
+            self._claimed = None
+        if self._focus.explores or _WRONG_ENDING not in self._focus.muted:
+            message = f"The engine says that the deal is over, with seat {self._game.turn} to move."
+            self._say(_WRONG_ENDING, message, expected=False, found=True)
+
+    def _conclude(self) -> None:
+        game, state, referee = self._game, self._state, referee_of(self._game)
+        if not game.over or state is None or state.over is False:
+            return
+        in_match, scored = game.deal.match is not None, referee.scored
+        counted = scored and (getattr(game.rules.options, "scoring", "") != "none" or referee.pools)
+        due = {
+            "winners": True,
+            "payouts": counted,
+            "payments": counted and not referee.in_points,
+            "pools_after": referee.carries_pools,
+            "totals": counted and in_match,
+            "columns": in_match and getattr(game.rules.options, "columns", 0) > 0,
+        }
+        for part in due:
+            if due[part]:
+                value = getattr(state, part)
+                self._client.note(part, bool(value) if part == "payouts" else value is not None)
+        self._audit(state, self._watcher.result_traits())
+        self.finished = True
+
+    def _audit(self, state: State, traits: Traits) -> None:
+        """Check the engine's claims just as `verify` would check them in a log."""
+        try:
+            record = with_claims(self._game.record(), state)
+            findings = self._scorer.enter(record)
+        except RecordError as error:
+            self._garbled(error)
+        self._claimed = record
+        for finding in findings:
+            if finding.severity == "error":
+                if finding.code == "wrong-payout" and record.payouts != state.payouts:
+                    finding.diagnosis = f"The engine gave fractions of a counter: {state.payouts}."
+                self._fail(finding, key_of(finding), traits)
