@@ -1,0 +1,104 @@
+"""Makes up deals under some rules, and writes each down in the ways that a record may."""
+
+from collections.abc import Iterator
+from random import Random
+
+from msgspec import structs
+
+from cardaudit.explore.styles import LEGAL_STYLES, Style, eager, fouling
+from cardaudit.explore.table import Table, deal_cards, layouts
+from cardrules import Deal, Event, Game, Pass, Play, Rules
+from cardrules.accounts import SCORE
+from cardrules.cards import RANKS
+from cardrules.families.calls import due_calls
+from cardrules.findings import Opening
+from cardrules.options import DealtOutOptions, DwarfOptions, SeriesOptions
+
+LONGEST_DEAL = 400  # moves
+
+
+class Players:
+    """Play deal after deal under one set of rules, in every style."""
+
+    def __init__(self, rules: Rules, chance: Random) -> None:
+        self.rules = rules
+        self.layouts = layouts(rules)
+        self.moves = 0
+        self._chance = chance
+
+    def play(self, seats: int, dealer: int, longest: int, opening: Opening | None = None) -> Game:
+        """A deal, played to its end or for `longest` moves."""
+        chance, options = self._chance, self.rules.options
+        style: Style = chance.choice((*LEGAL_STYLES, eager, fouling))
+        run_for = chance.randrange(seats) if style is eager and chance.random() < 0.8 else None
+        deal = deal_cards(self.layouts[seats], chance, dealer, run_for)
+        anywhere = isinstance(options, DealtOutOptions) and options.long_hands == "any"
+        if anywhere and chance.random() < 0.2:
+            chance.shuffle(deal.hands)
+        table = Table(self.rules, deal, opening)
+        game = table.game
+        while not game.over and len(game.events) < longest and (moves := table.moves()):
+            table.push(style(table, moves, chance))
+        self.moves += len(game.events) + seats + 20
+        return game
+
+
+def written(game: Game) -> Deal:
+    """The game so far, with its true claims. It has no options, so it takes any rules' own."""
+    return structs.replace(game.record(), options=None, abandoned=not game.over or None)
+
+
+def cut(deal: Deal, events: list[Event]) -> Deal:
+    """A deal that is broken off after these events."""
+    claims = dict.fromkeys(("winners", "payouts", "pools_after", "totals", "columns"))
+    return structs.replace(deal, events=events, abandoned=True, **claims)
+
+
+def itemised(deal: Deal, game: Game) -> Deal:
+    """A deal that is broken off where the game stands, with the payments due so far."""
+    return cut(deal, [*game.events, *(pay for pay in game.account() if pay.payer != SCORE)])
+
+
+def variants(game: Game, chance: Random) -> Iterator[Deal]:
+    """The plain record, and some that take a liberty which the rules may or may not allow."""
+    deal = written(game)
+    yield deal
+    events = deal.events
+    others: list[list[Event]] = [[event for event in events if not isinstance(event, Pass)]]
+    plays = [at for at, event in enumerate(events) if isinstance(event, Play)]
+    passes = [at for at, event in enumerate(events) if isinstance(event, Pass)]
+    if passes:
+        at = chance.choice(passes)
+        others.append(events[:at] + events[at + 1 :])
+    named = [(at, play) for at in plays if isinstance(play := events[at], Play) and play.suit]
+    for at, play in named[:1] + named[-1:]:
+        others.append([*events[:at], structs.replace(play, suit=None), *events[at + 1 :]])
+    if game.over:
+        last = getattr(events[-1], "seat", 0) if events else 0
+        others.append([*events, *_round_of_passes(deal, last + 1)])
+    if plays and isinstance(game.rules.options, DwarfOptions):  # which may be at a stop
+        at = chance.choice(plays)
+        passed = _round_of_passes(deal, getattr(events[at], "seat", 0))
+        others.append([*events[:at], *passed, *events[at:]])
+    if isinstance(game.rules.options, SeriesOptions):
+        others.append(_with_calls(game, game.rules.options, chance))
+    yield from (structs.replace(deal, events=other) for other in others if other != events)
+
+
+def _round_of_passes(deal: Deal, first: int) -> list[Event]:
+    seats = len(deal.hands)
+    return [Pass((first + step) % seats) for step in range(seats)]
+
+
+def _with_calls(game: Game, options: SeriesOptions, chance: Random) -> list[Event]:
+    """The first few cards with their calls. Where calls are not checked, anything will do."""
+    again = Game(game.deal, game.rules)
+    events = list(game.events)
+    for at, event in enumerate(events[: 2 * len(game.deal.hands)]):
+        again.push(event)
+        if isinstance(event, Play):
+            place = again.view().piles[0].size - 1
+            calls = due_calls(options.calls, place, RANKS.index(event.card[0]))
+            if calls or not options.calls:
+                events[at] = structs.replace(event, call=chance.choice(calls or ["mine"]))
+    return events

@@ -1,0 +1,101 @@
+"""Finds the rules under which the moves of the cases go furthest."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import Final
+
+from cardaudit.identify.cases import Case, spread
+from cardaudit.identify.changes import Change, changed, distance, steps_back
+from cardaudit.identify.space import Space, of_play
+from cardaudit.identify.trial import MOVES, move_points
+from cardrules.rulesets import Rules
+
+# The points that a departure from the book must earn: more than a deal can gain by only coming
+# nearer, and less than half of what it gains by coming right.
+PRICE: Final = 0.3
+
+_ENTRY_PRICE: Final = 0.02  # on the way up, when a right option may have little to show
+_NARROW: Final = 12  # failing cases on which every change is tried
+_WIDE: Final = 60
+_FINALISTS: Final = 5
+_MOST_TRIED: Final = 40
+_MOST_STEPS: Final = 40
+
+Judge = Callable[[Rules, list[Case]], Iterator[float]]
+
+
+def climb(rules: Rules, space: Space, cases: list[Case], thorough: bool = True) -> Rules:
+    """Make the best change again and again. Larger changes are tried when small ones fail."""
+    for _ in range(_MOST_STEPS):
+        points = dict(zip(cases, move_points(rules, cases), strict=True))
+        failing = sum(each < MOVES for each in points.values())
+        if not failing:
+            break
+        rounds: list[tuple[Callable[[Rules], Iterable[Change]], int]] = [
+            (space.singles, _NARROW),
+            (space.groups, _NARROW),
+        ]
+        if thorough and failing > _NARROW:
+            rounds.append((space.singles, _WIDE))
+        if thorough:
+            rounds.append((space.pairs, _NARROW))
+        steps = (_best_step(rules, of_play(each(rules)), points, width) for each, width in rounds)
+        better = next(filter(None, steps), None)
+        if better is None:
+            break
+        rules = better
+    return rules
+
+
+def _best_step(
+    rules: Rules, changes: Iterable[Change], points: dict[Case, float], width: int
+) -> Rules | None:
+    """Race the changes on a few cases, and judge the most promising on all."""
+    failing = [case for case, each in points.items() if each < MOVES]
+    passing = [case for case, each in points.items() if each == MOVES]
+    few_failing, few_passing = spread(failing, width), spread(passing, _NARROW)
+    departed = distance(rules)
+
+    def gain(candidate: Rules, cases: list[Case]) -> float:
+        return sum(move_points(candidate, cases)) - sum(points[case] for case in cases)
+
+    promising = []
+    for change in changes:
+        candidate = changed(rules, change)
+        hope = gain(candidate, few_failing) * len(failing) / len(few_failing)
+        if hope > 1e-9:
+            price = _ENTRY_PRICE * max(distance(candidate) - departed, 0.5)
+            if passing:
+                hope += gain(candidate, few_passing) * len(passing) / len(few_passing)
+            if hope > price:
+                promising.append((hope - price, price, candidate))
+    promising.sort(key=lambda each: -each[0])
+
+    finalists = []
+    for _, price, candidate in promising[:_MOST_TRIED]:
+        net = gain(candidate, failing) - price
+        for each in move_points(candidate, passing):
+            net -= MOVES - each
+            if net <= 0:
+                break
+        if net > 0:
+            finalists.append((net, candidate))
+        if len(finalists) == _FINALISTS:
+            break
+    return max(finalists, key=lambda each: each[0])[1] if finalists else None
+
+
+def prune(rules: Rules, cases: list[Case], judge: Judge, kept: Container[str] = ()) -> Rules:
+    """Undo each departure that does not earn its price, bar those of the `kept` options."""
+    points = list(judge(rules, cases))
+    undone = True
+    while undone:
+        undone = False
+        for back in list(steps_back(rules)):
+            candidate = changed(rules, back)
+            saved = distance(rules) - distance(candidate)
+            if saved <= 0 or any(key.partition(".")[0] in kept for key in back):
+                continue
+            after = list(judge(candidate, cases))
+            if sum(points) - sum(after) < PRICE * saved:
+                rules, points, undone = candidate, after, True
+    return rules

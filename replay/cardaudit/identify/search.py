@@ -1,0 +1,114 @@
+"""The search as a whole: the family, the moves, the claims, and the nearest ruleset."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from cardaudit.identify.bugs import Bug, undue_operas
+from cardaudit.identify.cases import Case, spread
+from cardaudit.identify.changes import changed, distance
+from cardaudit.identify.climb import PRICE, Judge, climb, prune
+from cardaudit.identify.hints import NO_FINES
+from cardaudit.identify.liberty import Liberty, cheating, tighten
+from cardaudit.identify.observed import commonest, observe
+from cardaudit.identify.results import explain_claims, uneven_values
+from cardaudit.identify.space import Space
+from cardaudit.identify.tidy import faults, tidy
+from cardaudit.identify.trial import full_points, move_points
+from cardrules.rulesets import RULESETS, Rules, RulesError, ruleset
+
+_SCOUTS: Final = 24  # cases on which the families are compared
+_CLOSE: Final = 0.5  # a family with this share of the best one's points is searched in full
+
+
+@dataclass
+class Found:
+    rules: Rules
+    space: Space
+    cheats: list[Liberty]  # the departures that were refused
+    bug: Bug | None
+
+
+def search(cases: list[Case]) -> Found:
+    """The rules that explain the most cases with the fewest departures from the book."""
+    hint = _hint(cases)
+    rules, space = _best_family(cases, hint)
+    cheats: list[Liberty] = []
+
+    tightened: set[str] = set()
+
+    def honestly(improve: Callable[[Rules], Rules], rules: Rules, judge: Judge) -> Rules:
+        """Improve the rules, but not by a departure that only excuses cheats."""
+        while True:
+            # A liberty may seem to be passed up only because some stricter rule is not yet known.
+            rules, options = tighten(prune(improve(rules), cases, judge, tightened), space, cases)
+            tightened.update(options)
+            liberty = cheating(rules, cases, judge)
+            if liberty is None or not space.ban(liberty.option, liberty.loose, liberty.strict):
+                return rules
+            cheats.append(liberty)
+            rules = changed(rules, {liberty.option: liberty.strict})
+            tightened.clear()
+
+    rules = honestly(lambda each: climb(each, space, cases), rules, move_points)
+    space.banned += NO_FINES
+    rules = honestly(lambda each: explain_claims(each, space, cases), rules, full_points)
+    space.banned = []
+    if bug := undue_operas(rules, cases) or uneven_values(rules, space, cases):
+        rules = bug.rules
+        tightened.update(bug.options)
+    rules = _nearest_ruleset(rules, cases, tightened, hint)
+    for case in cases:
+        case.muted = False
+    return Found(rules, space, cheats, bug)
+
+
+def _hint(cases: list[Case]) -> str | None:
+    """The ruleset that most of the records name."""
+    for name in commonest((case.deal.rules for case in cases if case.deal.rules), 1):
+        try:
+            return ruleset(name).name
+        except RulesError:
+            pass
+    return None
+
+
+def _relatives(rules: Rules) -> list[str]:
+    return [name for name, each in RULESETS.items() if type(each.options) is type(rules.options)]
+
+
+def _best_family(cases: list[Case], hint: str | None) -> tuple[Rules, Space]:
+    """From the best ruleset of each family, climb a little way, and see which gets furthest."""
+    scouts, observed = spread(cases, _SCOUTS), observe(cases)
+    firsts = {type(each.options): ruleset(name) for name, each in reversed(RULESETS.items())}
+
+    def merit(rules: Rules, cases: list[Case]) -> tuple[float, bool]:
+        return sum(move_points(rules, cases)) - PRICE / 10 * distance(rules), rules.name == hint
+
+    reached = []
+    for first in reversed(firsts.values()):
+        space = Space(first, observed)
+        starts = [space.laid_out(ruleset(name)) for name in _relatives(first)]
+        start = max(starts, key=lambda each: merit(each, scouts))
+        reached.append((climb(start, space, scouts, thorough=False), space))
+    most = max(sum(move_points(rules, scouts)) for rules, _ in reached)
+    close = [each for each in reached if sum(move_points(each[0], scouts)) >= _CLOSE * most]
+    if len(close) > 1:
+        close = [(climb(rules, space, cases, thorough=False), space) for rules, space in close]
+    return max(close, key=lambda each: merit(each[0], cases))
+
+
+def _nearest_ruleset(rules: Rules, cases: list[Case], kept: set[str], hint: str | None) -> Rules:
+    """The same rules as house rules of the ruleset from which they depart least."""
+    rebased = [
+        tidy(prune(Rules(name, rules.options), cases, full_points, kept), cases)
+        for name in _relatives(rules)
+    ]
+    return max(
+        rebased,
+        key=lambda each: (
+            round(sum(full_points(each, cases)) - PRICE * distance(each), 6),
+            faults(each) == (0, 0),
+            each.name == hint,
+        ),
+    )

@@ -1,0 +1,1 @@
+"""What can be told about logs and rules files without replaying the games."""
