@@ -1,0 +1,110 @@
+"""The command line. Each command is a module with `configure` and `run`, imported only if used."""
+
+import argparse
+import atexit
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+from cardaudit.version import VERSION
+
+COMMANDS = {
+    "verify": "replay logs, and report every illegal move and wrong payout",
+    "show": "play through one deal, move by move",
+    "explain": "say what a finding code means",
+    "lint": "check logs and rules files without a replay",
+    "identify": "work out which rules a log was played by",
+    "rules": "list the rulesets, print one's options, or compare two",
+    "convert": "write a log in another format",
+    "simulate": "write random legal deals",
+    "fuzz": "test a game engine, and shrink what fails",
+    "engine": "be the reference engine, on standard input and output",
+    "info": "give a .cardlog's version, counts and health",
+    "recover": "save what is intact in a damaged .cardlog",
+    "schema": "print the JSON Schema of the record",
+}
+
+CLEAN = 0
+FINDINGS = 1
+TROUBLE = 2
+INTERRUPTED = 130
+
+
+def is_compiled() -> bool:
+    import cardrules.referee
+
+    return not str(cardrules.referee.__file__).endswith(".py")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(f"cardaudit {VERSION} ({'compiled' if is_compiled() else 'interpreted'})")
+        parser.exit()
+
+
+def _parser(arguments: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cardaudit",
+        description="Verifies card games of the Stops and Eights families.",
+        epilog="Exit status: 0 nothing found, 1 findings, 2 bad usage or input.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    chosen = [name for name in arguments[:1] if name in COMMANDS]
+    for name in chosen or COMMANDS:
+        summary = COMMANDS[name]
+        description = f"{summary[0].upper()}{summary[1:]}."
+        command = commands.add_parser(
+            name, help=summary, description=description, allow_abbrev=False
+        )
+        if chosen:
+            module = import_module(f"cardaudit.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def complain(message: object) -> None:
+    """Say on standard error what could not be done."""
+    from cardaudit.safe_text import printable
+
+    print(f"error: {printable(str(message))}", file=sys.stderr)
+
+
+def _run(arguments: list[str]) -> int:
+    args = _parser(arguments).parse_args(arguments)
+    from cardaudit.problems import InputError
+    from cardrules import RulesError
+
+    if not is_compiled():
+        print("note: cardaudit is running interpreted, which is much slower", file=sys.stderr)
+    try:
+        status: int = args.run(args)
+    except (InputError, RulesError) as error:
+        complain(error)
+        return TROUBLE
+    sys.stdout.flush()
+    return status
+
+
+def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:  # this process is ours
+        gc.set_threshold(50_000)  # findings are many small objects, in no cycle
+        atexit.register(gc.freeze)  # and a last collection is a tenth of a short run
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _run(sys.argv[1:] if arguments is None else arguments)
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return INTERRUPTED
+    except MemoryError:
+        complain("out of memory")
+    except OSError as error:
+        # Whatever is still buffered must not fail again when Python exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if not isinstance(error, BrokenPipeError):
+            complain(f"{error.filename}: {error.strerror}" if error.filename else error)
+    return TROUBLE

@@ -1,0 +1,41 @@
+"""``cardaudit convert``."""
+
+import argparse
+import sys
+
+from cardaudit.cli import CLEAN, complain
+from cardaudit.cli.progress import Progress
+from cardaudit.formats.output import ENDINGS, deal_writer
+from cardaudit.formats.pieces import read_located
+from cardaudit.formats.sources import size_of
+from cardaudit.problems import InputError, Problem
+from cardaudit.safe_text import printable
+from cardrules.words import counted
+
+_MOST_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a log in any format, or - for standard input")
+    parser.add_argument("output", metavar="OUT", help=f"{', '.join(ENDINGS)}, or - for JSON Lines")
+
+
+def run(args: argparse.Namespace) -> int:
+    deals = problems = 0
+    with (
+        deal_writer(args.output) as writer,
+        Progress("Converting", size_of(args.input)) as progress,
+    ):
+        for item in read_located(args.input, progress.reach):
+            if not isinstance(item, Problem):
+                deals += 1
+                if not problems:
+                    writer.add(item.deal)
+            elif (problems := problems + 1) <= _MOST_SHOWN:
+                progress.clear()
+                complain(item)
+        if problems:
+            cause = f"not written, as the input has {counted(problems, 'problem')}"
+            raise InputError(Problem(cause, args.output, games=0))
+    print(f"Wrote {counted(deals, 'deal')} to {printable(args.output)}.", file=sys.stderr)
+    return CLEAN

@@ -1,0 +1,95 @@
+"""``cardaudit identify``."""
+
+import argparse
+import os
+import shlex
+import sys
+
+from cardaudit.cli import CLEAN, FINDINGS, TROUBLE, complain
+from cardaudit.cli.progress import Progress
+from cardaudit.formats.output import STANDARD_OUTPUT, replacing
+from cardaudit.formats.sources import STANDARD_INPUT, expand, size_of
+from cardaudit.identify import report, sample
+from cardaudit.identify.evidence import weigh
+from cardaudit.identify.study import study
+from cardaudit.identify.words import Words
+from cardaudit.problems import InputError, Problem
+from cardaudit.reports.screen import Line, Screen, text
+from cardrules.words import counted
+
+_MOST_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 every deal is explained, 1 some are not, 2 bad usage or input."
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="logs, folders of logs, or - for standard input"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="RULES.toml",
+        help="write the rules here, or with - to standard output; default: only report them",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    items = list(expand(args.paths))
+    files = [item for item in items if isinstance(item, str)]
+    _check_output(args.output, files)
+    sizes = [size_of(file) for file in files]
+    with Progress("Reading", None if None in sizes else sum(filter(None, sizes))) as progress:
+        deals = sample.read(files, progress.reach)
+    problems = [item for item in items if isinstance(item, Problem)] + deals.problems
+    for problem in problems[:_MOST_SHOWN]:
+        complain(problem)
+    if problems[_MOST_SHOWN:]:
+        complain(f"and {counted(len(problems) - _MOST_SHOWN, 'more problem')}")
+    if not deals.cases:
+        return TROUBLE
+
+    result = study(deals.cases)
+    words = Words(deals, result, weigh(result))
+    if args.output is not None:
+        with replacing(args.output) as stream:
+            stream.write(report.as_file(words).encode())
+    screen = Screen(sys.stderr if args.output == STANDARD_OUTPUT else sys.stdout)
+    screen.write([*report.on_screen(words), *_next_step(args, len(problems))])
+    return TROUBLE if problems else FINDINGS if result.unexplained else CLEAN
+
+
+def _check_output(output: str | None, files: list[str]) -> None:
+    """Before the work, and so that a slip such as ``-o *.jsonl`` costs no log."""
+    if output is None or output == STANDARD_OUTPUT:
+        return
+    cause = ""
+    if os.path.isdir(output):
+        cause = "this is a folder, not a file"
+    elif not os.path.isdir(os.path.dirname(os.path.abspath(output))):
+        cause = "cannot write: there is no such folder"
+    elif os.path.exists(output) and not os.path.isfile(output):  # a device or a pipe
+        return
+    elif os.path.realpath(output) in map(os.path.realpath, files):
+        cause = "this file is an input, so it will not be written over"
+    elif not output.lower().endswith(".toml"):
+        cause = "the name of a rules file must end in .toml"
+    if cause:
+        raise InputError(Problem(cause, output, games=0))
+
+
+def _next_step(args: argparse.Namespace, problems: int) -> list[Line]:
+    lines = []
+    if problems:
+        lines.append(
+            text(f"{counted(problems, 'problem')} kept part of the input from being read.")
+        )
+    if args.output is None:
+        lines.append(text("To save these rules, add: -o RULES.toml"))
+    elif args.output != STANDARD_OUTPUT:
+        *paths, rules = [
+            f"./{path}" if path.startswith("-") and path != STANDARD_INPUT else path
+            for path in (*args.paths, args.output)
+        ]
+        lines.append(text(f"Wrote {args.output}. To check every deal by it, run:"))
+        lines.append(text(shlex.join(["cardaudit", "verify", *paths, "--rules", rules]), "bold", 2))
+    return [Line(), *lines] if lines else []

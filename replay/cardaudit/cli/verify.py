@@ -1,0 +1,53 @@
+"""``cardaudit verify``."""
+
+import argparse
+
+from cardaudit.bulk.run import Outcome, verify_files
+from cardaudit.bulk.task import Job
+from cardaudit.bulk.workers import WorkerError, hire
+from cardaudit.cli.arguments import add_jobs, add_rules, rulebook
+from cardaudit.cli.progress import Progress
+from cardaudit.cli.project import add_project, apply_settings, input_files
+from cardaudit.cli.reporting import Reporter, add_reporting
+from cardaudit.formats.sources import size_of
+from cardaudit.problems import Problem
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="logs, folders of logs, or - for standard input"
+    )
+    add_rules(parser)
+    add_reporting(parser)
+    add_project(parser)
+    add_jobs(parser)
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def run(args: argparse.Namespace) -> int:
+    apply_settings(args)
+    book, files = rulebook(args), input_files(args)
+    with Reporter(args) as reporter:
+        _verify(files, Job(book, keep=reporter.wants_deals), args, reporter)
+        return reporter.close()
+
+
+def _verify(
+    files: list[str | Problem], job: Job, args: argparse.Namespace, reporter: Reporter
+) -> None:
+    sizes = [size_of(file) for file in files if isinstance(file, str)]
+    size = sum(filter(None, sizes))
+    deals = 0
+    try:
+        with (
+            hire(args.jobs, args.scheduler, size) as workers,
+            Progress("Verifying", None if None in sizes else size) as progress,
+        ):
+            for outcome in verify_files(files, job, workers):
+                if outcome.verdicts or outcome.problems:
+                    progress.clear()
+                reporter.add(outcome)
+                deals += outcome.deals
+                progress.advance(outcome.size, f"{deals:,} deals")
+    except WorkerError as error:
+        reporter.add(Outcome("", problems=[Problem(str(error), games=0)]))
