@@ -1,0 +1,95 @@
+"""The same tasks on a real Dask cluster on this machine, and logs behind URLs."""
+
+import os
+import signal
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+
+import pytest
+
+from bulk.logs import matches, with_faults, write_in_chunks
+from cardaudit.bulk import cluster
+from tools import need
+
+
+@pytest.fixture
+def log(tmp_path):
+    need(find_spec("distributed") and find_spec("fsspec"), "the cluster extra")
+    return write_in_chunks(tmp_path / "log.cardlog", with_faults(matches(40, 12)), 11)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_worker_may_be_killed(run, log, small_pieces, tmp_path, monkeypatch):
+    import distributed
+
+    submit, pieces = cluster.Cluster.submit, []
+
+    def submit_and_kill(self, job, piece):
+        pieces.append(submit(self, job, piece))
+        if len(pieces) == 10:  # the worker holds a result that has not been fetched
+            pieces[-1].exception(timeout=60)
+            [address] = client.who_has([pieces[-1]])[pieces[-1].key]
+            os.kill(pids[address], signal.SIGKILL)
+        return pieces[-1]
+
+    monkeypatch.setattr(cluster.Cluster, "submit", submit_and_kill)
+    with (
+        distributed.LocalCluster(
+            host="127.0.0.1",
+            n_workers=2,
+            threads_per_worker=2,
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            local_directory=str(tmp_path),
+            silence_logs=60,
+        ) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        pids = client.run(os.getpid)
+        url = f"file://{log}"
+        remote = run("verify", url, "--format", "json", "--scheduler", local.scheduler_address)
+    assert len(pieces) > 15
+    alone = run("verify", url, "--format", "json")
+    assert len(alone.findings) > 50
+    assert (remote.status, remote.findings) == (1, alone.findings)
+
+
+def test_a_scheduler_that_is_not_there(run, log, tmp_path):
+    result = run("verify", log, "--scheduler", "no-such-scheme://nowhere")
+    assert result.status == 2
+    assert "cannot reach the scheduler" in result.err
+
+
+def test_a_url_may_name_a_file_or_a_folder(run, log, tmp_path):
+    import fsspec
+
+    def found(path):
+        findings = run("verify", path, "--format", "json").findings
+        return [(each["game"], each["code"]) for each in findings]
+
+    with zipfile.ZipFile(tmp_path / "logs.zip", "w") as archive:
+        archive.write(log, "log.cardlog")
+    fsspec.filesystem("memory").pipe("/club/log.cardlog", log.read_bytes())
+    assert found(log)
+    assert found("memory://club") == found(log)
+    assert found(f"zip://log.cardlog::file://{tmp_path}/logs.zip") == found(log)
+    for url in ("memory://club/none.cardlog", f"zip://log.cardlog::file://{log}", "odd://log"):
+        result = run("verify", url)
+        assert result.status == 2
+        assert url in result.err
+
+
+def test_the_default_needs_neither_package(log):
+    hide = "import sys; sys.modules.update(distributed=None, dask=None, fsspec=None)"
+
+    def without(*arguments):
+        program = f"{hide}; from cardaudit.cli import main; sys.exit(main())"
+        command = [sys.executable, "-c", program, "verify", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert without(log, "--jobs", 2).returncode == 1
+    for result in (without(log, "--scheduler", "tcp://127.0.0.1:1"), without(f"file://{log}")):
+        assert result.returncode == 2
+        assert "needs the optional packages" in result.stderr

@@ -1,0 +1,33 @@
+"""The examples on the pages about the text formats are read as they say."""
+
+import re
+from pathlib import Path
+
+from cardrules.record import Deal
+from text_reading import deals
+
+DOCS = Path(__file__).parents[2] / "docs"
+SHEET_PAGE = (DOCS / "score-sheet.md").read_text(encoding="utf-8")
+HANDS = "Ann: 7H\nBob: 8H\n"
+
+
+def first_example(page):
+    (deal,) = deals(re.search(r"```\w+\n(.*?)```", page, re.DOTALL)[1])
+    return deal
+
+
+def test_the_two_opening_examples_are_one_deal():
+    record = first_example((DOCS / "record.md").read_text(encoding="utf-8"))
+    sheet = first_example(SHEET_PAGE)
+    assert (sheet.hands, sheet.table, sheet.dealer) == (record.hands, record.table, record.dealer)
+    assert [event.seat for event in sheet.events] == [0, 1, 0, 1, 1, 0, 1, 0]
+
+
+def test_every_move_in_the_table_is_read():
+    table = SHEET_PAGE.partition("| Event | In full")[2].partition("\n\n")[0]
+    moves = set(re.findall("`(.*?)`", table)) - {"dismissed"}
+    assert len(moves) > 20
+    for move in moves:
+        (deal,) = deals(HANDS + move)
+        assert isinstance(deal, Deal), move
+        assert deal.events

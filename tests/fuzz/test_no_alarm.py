@@ -1,0 +1,88 @@
+"""Sound engines pass, whatever the rules and whichever choices their authors made."""
+
+import random
+
+import pytest
+
+from any_rules import ONE_OF_EACH_FAMILY, any_rules
+from cardaudit import RulesError
+from cardaudit.fuzz import fuzz_engine, replay_log
+from cardaudit.fuzz.reference import ReferenceEngine
+from cardrules.rulesets import RULESETS
+from model_engine import Manners, ModelEngine
+from tools import ROOT
+
+pytestmark = pytest.mark.usefixtures("brief")
+
+FILES = {path.name: path for path in sorted((ROOT / "corpus" / "house-rules").glob("*.toml"))}
+STRANGERS = {
+    "terse": Manners(terse=True, passes_itself=True, last_wild="plain", refuses_fouls=True),
+    "patient": Manners(waits_for_passes=True, last_wild="named"),
+    "silent": Manners(omits=("legal", "turn", "over", "pack", "matches"), waits_for_passes=True),
+}
+
+
+@pytest.mark.parametrize("name", [*RULESETS, *FILES])
+def test_the_reference_engine_passes_and_supports_everything(name):
+    run = fuzz_engine(ReferenceEngine, FILES.get(name, name), games=5)
+    run.assert_clean()
+    assert run.untested == []
+    assert run.moves > 30
+
+
+@pytest.mark.parametrize("manners", STRANGERS)
+@pytest.mark.parametrize(
+    "name",
+    ["crazy-eights", "kartendomino", "jig", "muggins", "yellow-dwarf", "spinado", "btown.toml"],
+)
+def test_an_independent_engine_passes(name, manners):
+    run = fuzz_engine(lambda: ModelEngine(STRANGERS[manners]), FILES.get(name, name), games=8)
+    run.assert_clean()
+    assert name != "crazy-eights" or run.situations["a block"]
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_FAMILY)
+def test_odd_house_rules_raise_no_alarm(name):
+    played = 0
+    for seed in range(6):
+        try:
+            run = fuzz_engine(ReferenceEngine, any_rules(name, random.Random(seed)), games=3)
+        except RulesError:
+            continue
+        run.assert_clean()
+        played += run.games
+    assert played
+
+
+def test_the_corpus_passes_and_says_what_it_left_out():
+    run = replay_log(lambda: ModelEngine(STRANGERS["terse"]), ROOT / "corpus" / "cases")
+    run.assert_clean()
+    assert run.games > 1000
+    assert any("unsound deal" in words for words in run.untested)
+
+
+def test_what_an_engine_leaves_out_is_reported():
+    manners = Manners(omits=("legal", "payouts", "payments", "matches"), refuses_fouls=True)
+    run = fuzz_engine(lambda: ModelEngine(manners), "fan-tan", games=12)
+    untested = " ".join(run.untested)
+    assert all(f'"{part}"' in untested for part in manners.omits)
+    assert '"winners"' not in untested
+    assert "remedies for fouls" in untested
+    assert run.situations["a hold-up"] == 0
+    assert "Never reached\n  a wrongful pass\n" in str(run)
+
+
+def test_only_the_tables_that_an_engine_offers_are_dealt():
+    seen = set()
+
+    class ForFour(ModelEngine):
+        def hello(self, request):
+            return super().hello(request) | {"players": [4, 11]}
+
+        def deal(self, request):
+            seen.add(len(request["hands"]))
+            return super().deal(request)
+
+    run = fuzz_engine(ForFour, "spinado", games=10)
+    assert seen == {4}
+    assert run.untested == ['tables of 2, 3, 5, 6 and 7 (not in "players")']

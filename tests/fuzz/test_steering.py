@@ -1,0 +1,36 @@
+"""The rehearsed games are legal, and reach every situation that their rules have."""
+
+from itertools import islice
+
+import pytest
+
+import cardaudit
+from cardaudit.fuzz.corners import situations_for
+from cardaudit.fuzz.director import Director
+from cardaudit.fuzz.layouts import layouts_for
+from tools import ROOT
+
+HOUSE = ROOT / "corpus" / "house-rules"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("crazy-eights", "crazy-eights-partnership", "kartendomino", "jig", "muggins"),
+        *("yellow-dwarf", "spinado", HOUSE / "openspiel-special.toml"),
+        HOUSE / "t-games-reshuffle.toml",
+    ],
+    ids=lambda name: getattr(name, "stem", name),
+)
+def test_every_situation_is_reached_by_legal_play(name):
+    rules = cardaudit.load_rules(name)
+    situations = situations_for(rules)
+    missing, deals = {each.name for each in situations}, []
+    for script in islice(Director(rules, layouts_for(rules), situations, 0).scripts(), 300):
+        missing -= script.reached
+        deals.append(script.deal)
+        if not missing:
+            break
+    assert missing == set()
+    findings = [each for verdict in cardaudit.verify(deals, rules) for each in verdict.findings]
+    assert [each.message for each in findings if each.severity == "error"] == []

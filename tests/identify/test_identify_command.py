@@ -1,0 +1,278 @@
+"""`cardaudit identify` as its user meets it."""
+
+import io
+import re
+import sys
+import tomllib
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+import cardaudit
+from any_rules import ONE_OF_EACH_FAMILY, any_changes
+from cardaudit.identify import hints, sample
+from cardrules import Game, ruleset
+from cardrules.rulesets import RULESETS
+from unknown_engines import log
+
+HOUSE = ruleset("fan-tan").amend({"ante": 3, "foundations": ["8"]})
+
+
+@pytest.fixture
+def identify(run, tmp_path, monkeypatch):
+    """Writes the deals to a log, if there are any, and identifies it."""
+    monkeypatch.chdir(tmp_path)
+
+    def identify(deals=None, name="log.jsonl", *more):
+        if deals is not None:
+            cardaudit.write(name, deals)
+        return run("identify", name, *more, "-o", "rules.toml")
+
+    return identify
+
+
+def section(out, title):
+    return out.partition(f"\n{title}")[2].partition("\n\n")[0]
+
+
+def written():
+    return cardaudit.load_rules("rules.toml")
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "log.jsonl.gz", "log.cardlog", "log.txt"])
+def test_the_written_rules_verify_the_log_in_any_format(identify, run, name):
+    result = identify(log(HOUSE, [4], 20, 1), name)
+    assert (result.status, result.err, written()) == (0, "", HOUSE)
+    assert f"{name}: fan-tan, with 2 house rules" in result.out
+    assert "explain 20 of 20 deals. The book alone explains 0." in result.out
+    command = result.out.splitlines()[-1].split()
+    assert run(*command[1:]).status == 0
+
+
+def test_the_written_rules_pass_lint(identify, run, tmp_path):
+    rules = ruleset("yellow-dwarf").amend({"max_players": 10, "hand_sizes": {"10": 4}})
+    identify(log(rules, [4, 10], 20, 1))
+    result = run("lint", "rules.toml", "--fail-on", "warning", "--witnesses", tmp_path)
+    assert result.status == 0, result.out
+
+
+def test_verify_suggests_the_command_when_it_flags_most_deals(identify, run):
+    cardaudit.write("log.jsonl", log(HOUSE, [4], 20, 1))
+    result = run("verify", "log.jsonl", "--rules", "fan-tan")
+    assert "cardaudit identify log.jsonl" in result.out + result.err
+
+
+def test_each_house_rule_names_the_deals_that_need_it(identify, tmp_path):
+    rules = ruleset("fan-tan").amend({"short_hand_ante": 2})
+    result = identify(log(rules, [4, 4, 4, 5], 16, 1))  # only five hands are uneven
+    evidence = "Needed by 4 deals: d3, d7, d11 and 1 more."
+    assert evidence in section(result.out, "House rules")
+    assert f"{evidence}\nshort_hand_ante = 2\n" in (tmp_path / "rules.toml").read_text()
+
+
+def test_a_stricter_rule_is_adopted_on_the_chances_passed_up(identify):
+    result = identify(log(ruleset("crazy-eights").amend({"forced_play": True}), [4], 20, 1))
+    assert written().house_rules() == {"forced_play": True}
+    assert "Kept to in all 20 deals" in result.out
+
+
+def test_a_stricter_rule_that_a_few_deals_break_is_only_offered(identify):
+    book = ruleset("crazy-eights")
+    odd = replace(log(book, [4], 1, 1)[0], id="odd")
+    result = identify([*log(book.amend({"forced_play": True}), [4], 40, 1), odd])
+    assert written() == book
+    offer = section(result.out, "Stricter rules")
+    assert "forced_play = true" in offer
+    assert "broken only in odd." in offer
+
+
+def test_a_looser_rule_that_would_excuse_a_cheat_is_refused_and_named(identify):
+    cheat = replace(log(HOUSE.amend({"wrongful_pass": "allowed"}), [4], 1, 1)[0], id="cheat")
+    result = identify([*log(HOUSE, [4], 49, 1), cheat])
+    assert (result.status, written()) == (1, HOUSE)
+    refusal = section(result.out, "Refused")
+    assert 'wrongful_pass = "allowed"' in refusal
+    assert "excuse 1 deal (cheat), but in 49 others" in refusal
+
+
+def test_options_that_no_deal_touches_are_undecided(identify):
+    undecided = section(identify(log(HOUSE, [4], 20, 1)).out, "Not decided")
+    assert "Every deal has 4 players" in undecided
+    named = set(re.findall(r"^  (\w+) = ", undecided, re.MULTILINE))
+    assert named == {
+        *("wrongful_pass", "wrongful_pass_fine", "wrongful_pass_to"),
+        *("holdup_fine", "holdup_to", "holdup_per", "short_hand_ante", "first_turn"),
+    }
+
+
+def test_every_setting_offered_in_a_comment_loads_and_keeps_the_log_clean(identify, tmp_path):
+    deals = log(ruleset("crazy-eights").amend({"draw_limit": 2}), [4], 20, 1)
+    identify(deals)
+    offers = re.findall(r"^# (\w+ = .*)", (tmp_path / "rules.toml").read_text(), re.MULTILINE)
+    assert "omit_passes = false" in offers
+    for offer in offers:
+        rules = written().amend(tomllib.loads(offer))
+        assert all(verdict.status == "clean" for verdict in cardaudit.verify(deals, rules))
+
+
+def test_unexplained_deals_are_named_with_their_faults(identify, tmp_path):
+    deals = log(HOUSE, [4], 30, 1)
+    deals[7].payouts[0] += 1
+    deals[9] = replace(deals[9], id=None, events=deals[9].events[1:])
+    result = identify(deals)
+    assert (result.status, written()) == (1, HOUSE)
+    faults = section(result.out, "Unexplained")
+    assert "d7: The payouts give seat 0" in faults
+    assert "game 9, event 0: " in faults
+    assert "# wrong-payout: d7." in (tmp_path / "rules.toml").read_text()
+
+
+def test_ids_stay_text(identify):
+    deals = log(HOUSE, [4], 8, 1)
+    deals[0].id = "[red]\x1b[2J\nante = 9\r\x85ante = 9"
+    result = identify(deals)
+    assert "[red]\\x1b[2J" in result.out
+    assert "\x1b" not in result.out
+    assert written() == HOUSE
+
+
+def test_options_that_every_record_states_are_checked_not_trusted(identify):
+    result = identify([replace(deal, options={"ante": 7}) for deal in log(HOUSE, [4], 20, 1)])
+    assert written() == HOUSE
+    assert "verify flags 20 more deals" in result.out
+
+
+def test_options_that_differ_between_records_apply_on_top(identify):
+    deals = log(HOUSE, [4], 20, 1)
+    dearer = log(HOUSE.amend({"pass_fee": 4}), [4], 20, 2)
+    result = identify([*deals, *(replace(deal, options={"pass_fee": 4}) for deal in dearer)])
+    assert (result.status, written()) == (0, HOUSE)
+
+
+def test_a_file_of_another_game_is_pointed_out(identify):
+    cardaudit.write("other.jsonl", log(ruleset("spinado"), [4], 6, 1))
+    result = identify(log(HOUSE, [4], 20, 1), "log.jsonl", "other.jsonl")
+    assert (result.status, written()) == (1, HOUSE)
+    assert "Most deals in other.jsonl fit badly" in result.out
+
+
+def test_nonsense_is_said_to_fit_no_rules(identify):
+    deals = log(HOUSE, [4], 10, 1)
+    for deal in deals:
+        Random(1).shuffle(deal.events)
+    result = identify(deals)
+    assert result.status == 1
+    assert "only the nearest" in result.out
+    assert written().name in RULESETS
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{"hands": [[]], "events": []}',
+        '{"hands": [["??"], ["??"]], "events": [], "payouts": [1], "totals": [], "match": "m"}',
+        '{"hands": [["AS"], ["AS"]], "events": [], "columns": [[], [1]], "options": {"x": 1}}',
+    ],
+)
+def test_a_deal_of_no_game_gives_the_book_and_a_warning(identify, tmp_path, line):
+    (tmp_path / "log.jsonl").write_text(line)
+    result = identify()
+    assert (result.status, written().house_rules()) == (1, {})
+    assert "only the nearest" in result.out
+
+
+def test_a_bad_line_is_reported_and_the_rest_is_used(identify, tmp_path):
+    cardaudit.write("log.jsonl", log(HOUSE, [4], 10, 1))
+    with open(tmp_path / "log.jsonl", "a") as file:
+        file.write('{"hands": 3, "events": []}\n')
+    result = identify()
+    assert (result.status, written()) == (2, HOUSE)
+    assert "log.jsonl:11" in result.err
+
+
+@pytest.mark.parametrize(("content", "cause"), [(None, "No such file"), ("", "holds no game")])
+def test_nothing_is_written_without_a_deal(identify, tmp_path, content, cause):
+    if content is not None:
+        (tmp_path / "log.jsonl").write_text(content)
+    result = identify()
+    assert result.status == 2
+    assert cause in result.err
+    assert not (tmp_path / "rules.toml").exists()
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("log.jsonl", "is an input"),
+        ("other.jsonl", "must end in .toml"),
+        (".", "a folder"),
+        ("no/rules.toml", "no such folder"),
+    ],
+)
+def test_a_bad_output_is_refused(identify, run, tmp_path, output, cause):
+    cardaudit.write("log.jsonl", log(HOUSE, [4], 2, 1))
+    result = run("identify", "log.jsonl", "-o", output)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+    assert len(list(cardaudit.read("log.jsonl"))) == 2
+
+
+def test_standard_input_to_standard_output(identify, run, tmp_path, monkeypatch):
+    cardaudit.write("log.jsonl", log(HOUSE, [4], 10, 1))
+    data = (tmp_path / "log.jsonl").read_bytes()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    result = run("identify", "-", "-o", "-")
+    assert tomllib.loads(result.out) == {"extends": "fan-tan", **HOUSE.house_rules()}
+    assert "<stdin>: fan-tan" in result.err
+
+
+def one_long_match(rules, deals):
+    totals = [0] * 4
+    for deal in log(rules, [4], deals, 1):
+        totals = [total + gain for total, gain in zip(totals, deal.payouts, strict=True)]
+        yield replace(deal, id=None, match="m", totals=totals)
+
+
+def test_a_large_log_is_sampled_and_says_so(identify, monkeypatch):
+    monkeypatch.setattr(sample, "MOST_DEALS", 36)
+    result = identify(one_long_match(HOUSE, 240))
+    assert (result.status, written()) == (0, HOUSE)
+    assert "explain 36 of 36 deals" in result.out
+    assert "a random sample of all 240" in result.out
+
+
+def test_a_huge_log_is_parsed_in_part_from_all_along(identify, monkeypatch):
+    monkeypatch.setattr("cardaudit.formats.pieces.PIECE_BYTES", 20_000)
+    monkeypatch.setattr(sample, "_MOST_TEXT", 150_000)
+    result = identify(one_long_match(HOUSE, 400))
+    assert (result.status, written()) == (0, HOUSE)
+    assert "the rest was not looked at" in result.out
+    deals = list(cardaudit.read("log.jsonl"))
+    cases = sample.read(["log.jsonl"]).cases
+    places = [deals.index(case.deal) for case in cases]
+    assert len(places) < 100
+    assert places[0] == 0
+    assert places[-1] > 300
+    for case, place in zip(cases, places, strict=True):
+        assert case.label in (f"game {place}", f"line {place + 1}")
+
+
+def test_the_hints_name_real_options():
+    real = {name for each in RULESETS.values() for name in each.options.__struct_fields__}
+    named = {name for group in hints.GROUPS for name in group}
+    named |= {*hints.RESULT_OPTIONS, *hints.TABLE_OPTIONS, *hints.UNCHECKED, *dict(hints.HABITS)}
+    assert named <= real
+
+
+def test_options_of_the_result_change_no_legal_move():
+    chance = Random(1)
+    for name in ONE_OF_EACH_FAMILY:
+        book = ruleset(name)
+        for deal in log(book, [4], 4, 1):
+            changes = any_changes(book, chance, 1)
+            other = book.amend({k: v for k, v in changes.items() if k in hints.RESULT_OPTIONS})
+            one, two = Game(deal, book), Game(deal, other)
+            for event in deal.events[:200]:
+                assert one.legal_moves() == two.legal_moves()
+                assert one.push(event) == two.push(event)

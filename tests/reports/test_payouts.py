@@ -1,0 +1,116 @@
+"""A wrong payout: the account, the slip that explains it, and who owes whom."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from cardrules.record import Pay
+from cardrules.rulesets import RULESETS
+from reports.club import eights, log, sample, squeezed, without_payments
+from reports.mishaps import faults, legal_deals, verdict_of
+
+
+def test_the_account_stands_beside_the_claim(run):
+    lines = squeezed(run("verify", log(without_payments(sample(1)))).out)
+    start = lines.index("account ante pass wrongful-pass holdup pool cards due claimed")
+    assert lines[start + 1 : start + 6] == [
+        "Ann -1 -9 -10 -1 -21 -21",
+        "Bob -1 -1 +3 +5 +9 +5 +20 +15",
+        "Carla -1 -2 +3 -2 -2 +3",
+        "Dev -1 -2 +3 +5 -2 +3 +3",
+        "fix Carla pays 5 to Bob",
+    ]
+
+
+# The first sample deal is due Ann -3, Bob -5, Carla -3 and Dev +11, with a pool of 8.
+@pytest.mark.parametrize(
+    ("deal", "slip", "fix"),
+    [
+        (
+            without_payments(sample(1)),
+            "Ann's fine for the hold-up at event 19 had been paid to Carla instead of Bob.",
+            "Carla pays 5 to Bob",
+        ),
+        (eights(payouts=[8, -8]), "an Eight had been counted as 8, not 50.", "Bob pays 42 to Ann"),
+        (
+            without_payments(sample(0), payouts=[-3, -4, -3, 10]),
+            "Bob's ante had been forgotten",
+            "Bob pays 1 to Dev",
+        ),
+        (
+            without_payments(sample(0), payouts=[-2, -4, -2, 8]),
+            "the stakes had been forgotten.",
+            "Ann pays 1 to Dev; Bob pays 1 to Dev; Carla pays 1 to Dev",
+        ),
+        (
+            without_payments(sample(0), payouts=[-3, -5, -3, 3], pools_after={"pool": 8}),
+            "the pool had not been swept.",
+            "the pool pays 8 to Dev",
+        ),
+        (
+            without_payments(sample(0), payouts=[-3, -5, -3, 3]),
+            "the pool had not been swept.",
+            "Dev is owed 8 more (the claims do not add up)",
+        ),
+    ],
+)
+def test_a_simple_slip_is_named(run, deal, slip, fix):
+    out = run("verify", log(deal)).out
+    assert f"cause  The gap is exactly as if {slip}" in out
+    assert f"fix {fix}" in squeezed(out)
+
+
+def test_no_slip_is_made_up(run):
+    out = run("verify", log(without_payments(sample(0), payouts=[-20, 2, 11, 7]))).out
+    assert "wrong-payout" in out
+    assert "cause" not in out
+
+
+def owed(run, *deals):
+    lines = squeezed(run("verify", log(*deals)).out)
+    start = lines.index("To put the accounts right") + 1
+    return lines[start : lines.index("", start)]
+
+
+def test_corrections_are_netted_over_each_match(run):
+    def second(match, payouts):  # Bob goes out, and is due 10
+        events = [{**event, "seat": 1 - event["seat"]} for event in eights()["events"]]
+        hands = [["7H", "KD"], ["4H", "8C"]]
+        return eights(match=match, dealer=0, hands=hands, events=events, payouts=payouts)
+
+    first = [eights(match=match, payouts=[48, -48]) for match in "AB"]
+    assert owed(run, *first, second("A", [-13, 13]), second("B", [-8, 8])) == [
+        "in all, net of 4 deals: Bob pays 5 to Ann",
+        "match A, net of 2 deals: Bob pays 5 to Ann",
+        "match B, net of 2 deals: the slips cancel out",
+    ]
+
+
+def test_counters_that_a_claim_lost_stay_with_their_owner(run):
+    net = owed(run, eights(payouts=[8, -8]), eights(payouts=[50, -51]))[0]
+    assert net.endswith("Bob pays 42 to Ann; Bob is owed 1 more (the claims do not add up)")
+
+
+def test_points_are_corrected_and_not_paid(run):
+    deal = eights(payouts=[0, 8])
+    deal["options"]["scoring"] = "own-hand"
+    assert owed(run, deal) == ["game 0: add 42 to Bob's score"]
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_the_corrections_lead_from_the_claim_to_what_was_due(name):
+    rules, deals = legal_deals(name, 3)
+    chance = Random(0)
+    for deal in [deal for deal in deals if deal.payouts]:
+        claimed = [
+            amount + chance.randint(1, 9) * (-1) ** n for n, amount in enumerate(deal.payouts)
+        ]
+        events = [event for event in deal.events if not isinstance(event, Pay)]
+        (finding,) = faults(verdict_of(replace(deal, events=events, payouts=claimed), rules))
+        held = Counter(dict(enumerate(claimed)))
+        for pay in finding.corrections:
+            held[pay.payer] -= pay.amount
+            held[pay.payee] += pay.amount
+        assert [held[seat] for seat in range(len(claimed))] == deal.payouts
