@@ -1,0 +1,115 @@
+"""How soon the fuzzer catches each planted bug, beside uniform random play."""
+
+from copy import copy
+from functools import cache
+from itertools import islice, tee
+from random import Random
+from statistics import median
+
+from bugged_engines import BUGS
+from cardaudit import load_rules
+from cardaudit.fuzz.campaign import Budget
+from cardaudit.fuzz.conductor import Conductor
+from cardaudit.fuzz.corners import situations_for
+from cardaudit.fuzz.director import Director
+from cardaudit.fuzz.layouts import layouts_for, pack_of
+from cardaudit.fuzz.local import LocalLink
+from cardaudit.fuzz.packs import pack_take
+from cardaudit.fuzz.plans import Plan
+from cardaudit.fuzz.search import Search
+from model_engine import Manners
+
+SEEDS = range(5)
+UNIFORM_SEEDS = range(3)
+UNIFORM_LIMIT = 500  # games
+RARE = 100  # a bug is rare if uniform play needs more games than this
+FULL = Manners(omits=("payments",))
+BARE = Manners(omits=("payments", "legal", "turn"))
+
+
+class UniformSearch(Search):
+    """The same probes, checks and matches, but each deal and pack is taken as it is shuffled."""
+
+    def _choose(self):
+        self._pool += islice(self._scripts, 30 - len(self._pool))
+        return self._pool.pop(0)
+
+    def _pack(self, layout):
+        order = self._chance.sample(pack_of(layout), len(layout.pack))
+        return pack_take(layout, order, self._chance.randrange(len(layout.hands)))
+
+
+@cache
+def scripts(name, seed, uniform):
+    """They do not depend on the engine, so all the bugs of one game share them."""
+    rules = load_rules(name)
+    layouts = layouts_for(rules)
+    director, chance = Director(rules, layouts, situations_for(rules), seed), Random(seed)
+
+    def plan():
+        # Without a foul now and then, uniform play could never reach a fine or a challenge.
+        seats = chance.choice(list(layouts))
+        return Plan(seats, fouls="few", dealer=chance.randrange(seats))
+
+    return tee(map(director.direct, iter(plan, None)) if uniform else director.scripts(), 1)[0]
+
+
+def games_to_catch(bug, manners, seed, uniform=False):
+    """None if a default run, or the limit of uniform play, ends first."""
+    rules = load_rules(bug.rules)
+    conductor = Conductor(LocalLink(lambda: bug.engine(manners)), rules)
+    conductor.start()
+    kind = UniformSearch if uniform else Search
+    search = kind(conductor, layouts_for(rules), copy(scripts(bug.rules, seed, uniform)), seed)
+    try:
+        while not search.hits:
+            spent = conductor.client.work >= Budget().requests()
+            if conductor.deals >= UNIFORM_LIMIT if uniform else spent:
+                return None
+            search.step()
+    finally:
+        conductor.client.link.stop()
+    return conductor.deals
+
+
+def measure():
+    return {
+        name: {
+            "full": [games_to_catch(bug, FULL, seed) for seed in SEEDS],
+            "bare": [games_to_catch(bug, BARE, seed) for seed in SEEDS],
+            "uniform": [games_to_catch(bug, FULL, seed, True) for seed in UNIFORM_SEEDS],
+        }
+        for name, bug in BUGS.items()
+    }
+
+
+def typical(games):
+    return median(count or UNIFORM_LIMIT + 1 for count in games)
+
+
+def test_games_needed(benchmark, figures):
+    results = benchmark.pedantic(measure, rounds=1)
+    caught = {}
+    for way, label, target in (
+        ("full", "in a default run", "all"),
+        ("bare", "in a default run, with no `legal` or `turn`", "all"),
+        ("uniform", f"by {UNIFORM_LIMIT} games of uniform play", ""),
+    ):
+        runs = [count for each in results.values() for count in each[way]]
+        found = [count for count in runs if count]
+        caught[way] = len(found) == len(runs)
+        figure = (
+            f"{len(found)} of {len(runs)} runs; games: median {median(found):g}, most {max(found)}"
+        )
+        figures.add(f"{len(BUGS)} bugs caught {label}", figure, target)
+    ratios = []
+    for name, each in results.items():
+        steered, uniform = typical(each["full"]), typical(each["uniform"])
+        if uniform > RARE:
+            ratios.append(steered / uniform)
+            needs = f"over {UNIFORM_LIMIT}" if uniform > UNIFORM_LIMIT else f"{uniform:g}"
+            figures.add(f"Games to catch {name}", f"{steered:g}; uniform play {needs}", "a tenth")
+    figures.add(f"Worst ratio of the {len(ratios)} rare bugs", f"{max(ratios):.3f}", "0.1")
+    assert caught["full"]
+    assert caught["bare"]
+    assert max(ratios) <= 0.1

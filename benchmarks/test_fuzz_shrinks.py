@@ -1,0 +1,48 @@
+"""How small the failing games are made, and how many reports one bug gives."""
+
+from statistics import median
+
+import pytest
+
+from bugged_engines import BUGS
+from cardaudit import Pay
+from cardaudit.fuzz import campaign, fuzz_engine
+from model_engine import Manners
+
+GAMES = 30
+
+
+def events(failure):
+    return sum(not isinstance(event, Pay) for deal in failure.deals for event in deal.events)
+
+
+def measure():
+    """By bug: the events of the first failing game and of the shortest report, and the reports."""
+    results, raw, triage = {}, [], campaign.triage
+
+    def noting(sightings, shrink):
+        raw.append(min(sightings, key=lambda seen: seen.first).fault.events())
+        return triage(sightings, shrink)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(campaign, "triage", noting)
+        for name, bug in BUGS.items():
+            manners = Manners(omits=("payments",))
+            run = fuzz_engine(lambda: bug.engine(manners), bug.rules, games=GAMES)  # noqa: B023
+            assert run.failures, name
+            assert all(failure.recurs for failure in run.failures), name
+            results[name] = raw.pop(), min(map(events, run.failures)), len(run.failures)
+    return results
+
+
+def test_shrunk_lengths(benchmark, figures):
+    results = benchmark.pedantic(measure, rounds=1)
+    before, after, reports = zip(*results.values(), strict=True)
+    figures.add("Events in a failing game", f"median {median(before):g}, most {max(before)}")
+    figures.add("Events after shrinking", f"median {median(after):g}, most {max(after)}")
+    figures.add(
+        "Bugs with one report", f"{reports.count(1)} of {len(reports)}; most {max(reports)}"
+    )
+    for name, (_, shrunk, _) in results.items():
+        if BUGS[name].shipped:
+            figures.add(f"Events after shrinking {name}", str(shrunk))
