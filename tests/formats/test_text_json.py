@@ -104,6 +104,15 @@ PAY = {"type": "pay", "from": "Bob", "to": "pool", "amount": 1}
         (LINE.replace("[9,", "[" + "9" * 5000 + ","), "a number has too many digits"),
         (LINE.replace("[9,", "[" * 100_000), "nested more deeply than the limit of 64"),
         (LINE.replace('"7"', '7,"id":8'), "the key 'id' is given twice"),
+        (LINE.replace('"7"', '"7","id":"8"'), "the key 'id' is given twice"),
+        (LINE.replace('"7"', '"7","\\u0069d":"\\u003a"'), "the key 'id' is given twice"),
+        (LINE.replace('"7"', '"7","payouts":[0,0,0]'), "the key 'payouts' is given twice"),
+        (LINE.replace('"7"', '"7","events":[]'), "the key 'events' is given twice"),
+        (LINE.replace('"7"', '"7","table":null,"table":null'), "the key 'table' is given twice"),
+        (LINE.replace('"7"', '"7","meta":{"a":{"b":1,"b":2}}'), "the key 'b' is given twice"),
+        (LINE.replace('"7"', '"7","pools_after":{"game":1,"game":0}'), "'game' is given twice"),
+        (LINE.replace('"card":"6H"', '"card":"KS","card":"6H"'), "the key 'card' is given twice"),
+        ('{"game":"crazy_eights","history":[],"history":[52]}\n', "'history' is given twice"),
         (LINE.replace('"7",', '"7" '), "a comma or a closing bracket is missing"),
         (LINE.replace("-5]", "-5,]"), "a comma has nothing after it"),
         ("// exported today\n", "no JSON value starts like this"),
@@ -119,6 +128,20 @@ def test_a_bad_line_is_explained_and_the_others_are_read(line, cause):
     assert before == after == DEAL
     assert cause in problem.cause
     assert (problem.line, problem.games, problem.kind) == (2, 1, "bad-input")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"id": "2026-01-02T10:30", "table": None},
+        {"meta": {"id": "é", "events": RECORD["events"][:1], "a": {"id": 10**30}}},
+        {"events": [{"type": "play", "seat": 0, "card": "7H", "suit": None}]},
+    ],
+)
+def test_what_only_looks_like_a_repeated_key_keeps_the_fast_path(fields, monkeypatch):
+    monkeypatch.delattr("cardaudit.formats.jsonrecord.read_line")
+    (deal,) = deals(json.dumps(fields | RECORD | fields))
+    assert deal.hands == DEAL.hands
 
 
 @pytest.mark.parametrize("seat", [-1, 32, 10**20, "3"])

@@ -31,7 +31,9 @@ class _Events(dict[bytes, Event]):
         bare = text.lstrip()
         if not bare.startswith((b"[", b",")):
             raise msgspec.DecodeError("not a list of events")
-        event: Event = _decode_event(bare[1:] + b"}")
+        whole = bare[1:] + b"}"
+        event: Event = _decode_event(whole)
+        _refuse_repeats(whole, event)
         if isinstance(event, Pay) and not (
             (isinstance(event.payer, int) or event.payer in POOLS)
             and (isinstance(event.payee, int) or event.payee in POOLS)
@@ -77,10 +79,17 @@ def _clean(text: bytes) -> Deal | None:
     """The deal in a record that needs no tidying. The decoder takes any string for a pool."""
     try:
         line = _decode(text)
-        events = bytes(line.events).split(b"}")
+        listed = bytes(line.events)
+        events = listed.split(b"}")
         if events.pop().strip() != (b"]" if events else b"[]"):
             return None
         deal: Deal = line
+        start = text.find(listed[:12])
+        if text.startswith(listed, start):  # each event is looked at apart, and only once
+            deal.events = []
+            _refuse_repeats(text[:start] + b"[]" + text[start + len(listed) :], deal)
+        else:
+            _refuse_repeats(text, deal)
         deal.events = list(map(_event, events))
     except _REFUSALS:
         return _openspiel(text) if b'"history"' in text else None
@@ -92,12 +101,22 @@ def _clean(text: bytes) -> Deal | None:
     return deal
 
 
+def _refuse_repeats(text: bytes, decoded: object) -> None:
+    """The decoder keeps only the last value of a key that is given twice, so a colon is lost."""
+    if text.count(b":") != _encode(decoded).count(b":") or b"\\" in text:
+        from cardaudit.formats.jsontext import repeats_key
+
+        if repeats_key(text.decode()):
+            raise msgspec.DecodeError("a key is given twice")
+
+
 def _openspiel(text: bytes) -> Deal | None:
     from cardaudit.formats.openspiel import to_deal
 
     try:
         record = msgspec.json.decode(text, type=dict[str, Any])
         if {"game", "history"} <= record.keys() <= {"id", "game", "history", "returns"}:
+            _refuse_repeats(text, record)
             return to_deal(record)
     except (*_REFUSALS, RecordError):
         pass  # the slow path finds the fault again, and its place

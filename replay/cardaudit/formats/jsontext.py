@@ -54,6 +54,7 @@ def _finite(word: str) -> float:
 _careful: Final = json.JSONDecoder(
     object_pairs_hook=_pairs, parse_float=_finite, parse_constant=_finite
 ).raw_decode
+_keys_only: Final = json.JSONDecoder(object_pairs_hook=_pairs, parse_int=len).decode
 _skip: Final = json.JSONDecoder().raw_decode
 
 
@@ -83,6 +84,15 @@ def value_at(text: str, start: int) -> tuple[Any, int]:
             cause = f"\\{escape[1]} is half of a surrogate pair, and not a character"
             raise TextError(cause, escape.start())
     return value, end
+
+
+def repeats_key(text: str) -> bool:
+    """Whether some object in sound JSON has a key twice."""
+    try:
+        _keys_only(text)
+    except _Refused:
+        return True
+    return False
 
 
 def _find(pattern: str, text: str, start: int) -> int:
