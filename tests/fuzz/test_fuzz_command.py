@@ -95,6 +95,17 @@ def test_a_saved_failure_is_verified_and_run_again(run, lax, node, log):
     assert run("fuzz", "--replay", log, "--", node, EXAMPLES / "fan-tan.js").status == 0
 
 
+@pytest.mark.parametrize("change", [{"rules": "five-or-nine"}, {"hands": [["??"] * 13] * 4}])
+def test_a_saved_failure_that_is_left_out_does_not_look_fixed(run, node, change):
+    deal = json.loads(run("simulate", "fan-tan", "--games", 1).out)
+    saved = deal | change | {"meta": {"fuzz": {"failure": "failure-1"}}}
+    with open("out.jsonl", "w") as log:
+        print(json.dumps(deal), json.dumps(saved), sep="\n", file=log)
+    result = run("fuzz", "--replay", "out.jsonl", "--", node, EXAMPLES / "fan-tan.js")
+    assert result.status == 2
+    assert "out.jsonl:2: game 1: this saved failure was not tried again" in result.err
+
+
 def test_a_seed_gives_the_same_run_in_any_process(node, tmp_path):
     (tmp_path / "odd.js").write_text(JAVASCRIPT.replace("holder(card), 5", "holder(card), 4"))
 

@@ -73,6 +73,25 @@ def complain(message: object) -> None:
     print(f"error: {printable(str(message))}", file=sys.stderr)
 
 
+class Complaints:
+    """Lists the first problems that a command meets, and counts the rest."""
+
+    def __init__(self, most: int = 20) -> None:
+        self.count = 0
+        self._most = most
+
+    def add(self, problem: object) -> None:
+        self.count += 1
+        if self.count <= self._most:
+            complain(problem)
+
+    def close(self) -> None:
+        if self.count > self._most:
+            from cardrules.words import counted
+
+            complain(f"and {counted(self.count - self._most, 'more problem')}, not listed")
+
+
 def _run(arguments: list[str]) -> int:
     args = _parser(arguments).parse_args(arguments)
     from cardaudit.problems import InputError

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from cardaudit.cli import CLEAN, complain
+from cardaudit.cli import CLEAN, Complaints
 from cardaudit.cli.progress import Progress
 from cardaudit.formats.output import ENDINGS, deal_writer
 from cardaudit.formats.pieces import read_located
@@ -12,8 +12,6 @@ from cardaudit.problems import InputError, Problem
 from cardaudit.safe_text import printable
 from cardrules.words import counted
 
-_MOST_SHOWN = 20
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("input", metavar="IN", help="a log in any format, or - for standard input")
@@ -21,21 +19,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    deals = problems = 0
+    deals, problems = 0, Complaints()
     with (
         deal_writer(args.output) as writer,
         Progress("Converting", size_of(args.input)) as progress,
     ):
         for item in read_located(args.input, progress.reach):
-            if not isinstance(item, Problem):
-                deals += 1
-                if not problems:
-                    writer.add(item.deal)
-            elif (problems := problems + 1) <= _MOST_SHOWN:
+            if isinstance(item, Problem):
                 progress.clear()
-                complain(item)
-        if problems:
-            cause = f"not written, as the input has {counted(problems, 'problem')}"
+                problems.add(item)
+            elif not problems.count:
+                deals += 1
+                writer.add(item.deal)
+        if problems.count:
+            cause = f"not written, as the input has {counted(problems.count, 'problem')}"
             raise InputError(Problem(cause, args.output, games=0))
     print(f"Wrote {counted(deals, 'deal')} to {printable(args.output)}.", file=sys.stderr)
     return CLEAN

@@ -5,7 +5,7 @@ import os
 import shlex
 import sys
 
-from cardaudit.cli import CLEAN, FINDINGS, TROUBLE, complain
+from cardaudit.cli import CLEAN, FINDINGS, TROUBLE, Complaints
 from cardaudit.cli.progress import Progress
 from cardaudit.formats.output import STANDARD_OUTPUT, replacing
 from cardaudit.formats.sources import STANDARD_INPUT, expand, size_of
@@ -16,8 +16,6 @@ from cardaudit.identify.words import Words
 from cardaudit.problems import InputError, Problem
 from cardaudit.reports.screen import Line, Screen, text
 from cardrules.words import counted
-
-_MOST_SHOWN = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,11 +38,10 @@ def run(args: argparse.Namespace) -> int:
     sizes = [size_of(file) for file in files]
     with Progress("Reading", None if None in sizes else sum(filter(None, sizes))) as progress:
         deals = sample.read(files, progress.reach)
-    problems = [item for item in items if isinstance(item, Problem)] + deals.problems
-    for problem in problems[:_MOST_SHOWN]:
-        complain(problem)
-    if problems[_MOST_SHOWN:]:
-        complain(f"and {counted(len(problems) - _MOST_SHOWN, 'more problem')}")
+    problems = Complaints()
+    for problem in [item for item in items if isinstance(item, Problem)] + deals.problems:
+        problems.add(problem)
+    problems.close()
     if not deals.cases:
         return TROUBLE
 
@@ -54,8 +51,8 @@ def run(args: argparse.Namespace) -> int:
         with replacing(args.output) as stream:
             stream.write(report.as_file(words).encode())
     screen = Screen(sys.stderr if args.output == STANDARD_OUTPUT else sys.stdout)
-    screen.write([*report.on_screen(words), *_next_step(args, len(problems))])
-    return TROUBLE if problems else FINDINGS if result.unexplained else CLEAN
+    screen.write([*report.on_screen(words), *_next_step(args, problems.count)])
+    return TROUBLE if problems.count else FINDINGS if result.unexplained else CLEAN
 
 
 def _check_output(output: str | None, files: list[str]) -> None:

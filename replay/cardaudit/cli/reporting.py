@@ -16,12 +16,10 @@ from typing import TYPE_CHECKING, Any, Self
 from cardaudit.bulk.run import Outcome
 from cardaudit.ci.selection import Selection
 from cardaudit.ci.sieve import Sieve
-from cardaudit.cli import CLEAN, FINDINGS, TROUBLE, complain
-from cardaudit.problems import Problem
+from cardaudit.cli import CLEAN, FINDINGS, TROUBLE, Complaints
 from cardaudit.reports.choice import FORMATS, format_of, open_report
 from cardaudit.safe_text import printable
 from cardrules.findings import SEVERITIES, Finding
-from cardrules.words import counted
 
 if TYPE_CHECKING:
     from cardaudit.ci.baseline import Baseline
@@ -81,7 +79,7 @@ class Reporter:
         form = args.format or (path and format_of(path)) or "text"
         self._failing = SEVERITIES[SEVERITIES.index(args.fail_on or "foul") :]
         self.severities: set[str] = set()  # of the findings that were reported
-        self._problems = 0
+        self._problems = Complaints(MOST_PROBLEMS)
         self._for_github = form == "github"
         selection = Selection.of(vars(args).get("select"), vars(args).get("ignore"))
         baseline = _baseline(args, selection)
@@ -102,17 +100,13 @@ class Reporter:
 
     def add(self, outcome: Outcome) -> None:
         if outcome.problems:
-            self._complain(outcome.problems)
+            with self._stderr():
+                for problem in outcome.problems:
+                    self._problems.add(problem)
         outcome = self._sieve.sift(outcome)
         self.severities |= {f.severity for verdict in outcome.verdicts for f in verdict.findings}
         for report in self._reports:
             report.add(outcome)
-
-    def _complain(self, problems: list[Problem]) -> None:
-        with self._stderr():
-            for problem in problems[: max(MOST_PROBLEMS - self._problems, 0)]:
-                complain(problem)
-        self._problems += len(problems)
 
     def add_finding(self, finding: Finding) -> None:
         if self._sieve.lets_through(finding):
@@ -127,17 +121,16 @@ class Reporter:
 
     def close(self) -> int:
         """Finish the reports, and return the exit status."""
-        if self._problems > MOST_PROBLEMS:
-            complain(f"and {counted(self._problems - MOST_PROBLEMS, 'more problem')}, not listed")
+        self._problems.close()
         with self._stack:
             self._report.close()
         sys.stdout.flush()
         with self._stderr():
             for summary in self._reports[1:]:
                 summary.close()
-        for note in self._sieve.close(all_read=not self._problems):
+        for note in self._sieve.close(all_read=not self._problems.count):
             self.note(note)
-        if self._problems:
+        if self._problems.count:
             return TROUBLE
         return CLEAN if self.severities.isdisjoint(self._failing) else FINDINGS
 

@@ -64,11 +64,12 @@ class Replay:
         self._link = link
         self._watch = watch or (lambda *_: None)
         self._left_out: Counter[str] = Counter()
+        self._not_retried: list[str] = []  # a saved failure must not look fixed for being left out
         self._clients: list[Client] = []
         self._run = Run(engine="the engine", rules="")
 
     def run(self, cases: list[Case], only: Rules | None = None) -> Run:
-        """Raises `EngineError` if no deal could be played."""
+        """Raises `EngineError` if nothing failed, but no deal or a saved one was not played."""
         by_rules: dict[str, list[Case]] = {}
         for case in cases:
             if only in (None, case.rules):
@@ -88,6 +89,8 @@ class Replay:
         left_out = [f"{counted(n, 'deal')} {why}" for why, n in self._left_out.items()]
         if not run.games and not run.failures:
             raise EngineError(f"no deal could be put to the engine: {'; '.join(left_out)}")
+        if self._not_retried and not run.failures:
+            raise EngineError(self._not_retried[0])
         run.rules = names[0] if len(names) == 1 else f"{len(names)} sets of rules"
         run.untested = [*untested(self._clients), *left_out]
         return run
@@ -98,7 +101,9 @@ class Replay:
         try:
             fault = conductor.start()
         except DeclinedError:
-            self._left_out["under rules that it declines"] += sum(len(c.places) for c in cases)
+            for case in cases:
+                for place in case.places:
+                    self._leave_out(case, place, "under rules that it declines")
             return True
         if fault is not None:
             run.failures.append(failure_of(Bug(fault, 0, 1), "start"))
@@ -123,6 +128,12 @@ class Replay:
             self._left_out["from an event that the protocol never sends"] += conductor.cut_short
         return True
 
+    def _leave_out(self, case: Case, place: Located, why: str) -> None:
+        self._left_out[why] += 1
+        if case.saved:
+            cause = f"this saved failure was not tried again: the engine gets no deal {why}"
+            self._not_retried.append(str(Problem(cause, case.file, place.line, game=place.game)))
+
     def _report(self, fault: Fault, case: Case, place: Located) -> None:
         name = f"failure-{len(self._run.failures) + 1}"
         failure = failure_of(Bug(fault, self._run.games, 1), name)
@@ -137,13 +148,13 @@ class Replay:
             take = take_of(place.deal)
             dealt = Game(structs.replace(take.deal, events=[], pools_before=None), case.rules)
             if players is not None and len(take.deal.hands) not in players:
-                self._left_out["at tables that it declines"] += 1
+                self._leave_out(case, place, "at tables that it declines")
             elif take.pack is not None:
                 yield place, take
             elif dealt.findings:
-                self._left_out["with an unsound deal"] += 1
+                self._leave_out(case, place, "with an unsound deal")
             elif referee_of(dealt).hidden or "??" in repr(take.moves()):
-                self._left_out["with hidden cards"] += 1
+                self._leave_out(case, place, "with hidden cards")
             else:
                 yield place, structs.replace(take, deal=_in_full(take, dealt))
 
