@@ -91,13 +91,11 @@ def _who(referee: Referee, seats: list[int]) -> str:
 
 
 def _check_payouts(referee: Referee, tape: Tape, mispaid: bool) -> None:
-    balances, seats = referee.ledger.balances, referee.seats
-    tape.pos = tape.payouts_at
-    right = tape.number() == seats
-    if right:
-        for seat in range(seats):
-            if tape.amount() != balances[seat]:
-                right = False
+    seats = referee.seats
+    differs = tape.payout_count ^ seats
+    for seat in range(seats):
+        differs |= tape.payouts[seat] ^ referee.ledger.balances[seat]
+    right = differs == 0
     if right and not referee.findings:
         return
     claimed = tape.amounts(tape.payouts_at)
@@ -155,15 +153,15 @@ def diagnose(referee: Referee, finding: Finding) -> None:
 
 def _check_pools(referee: Referee, tape: Tape, mispaid: bool) -> None:
     due = referee.ledger
-    tape.pos = tape.pools_after_at
-    right: i64 = 0
-    size = tape.number()
-    for _item in range(size):
-        party = referee.pool_in_text(tape.text())
-        if tape.amount() == due.balances[party] and party != NOWHERE:
-            right |= 1 << (party - FIRST_POOL)
-    if size == len(referee.pools) and right == (1 << size) - 1:
-        return
+    size = tape.pool_count
+    if size == len(referee.pools):
+        right: i64 = 0
+        for item in range(size):
+            party = referee.pool_in_text(tape.pools_after[2 * item])
+            if tape.pools_after[2 * item + 1] == due.balances[party]:
+                right |= 1 << (party & 63)
+        if right == ((1 << size) - 1) << FIRST_POOL:
+            return
     found = tape.pools(tape.pools_after_at)
     for name, amount in found.items():
         if amount and referee.pool_party(name) == NOWHERE:

@@ -146,8 +146,9 @@ def _fill_pools(referee: Referee, tape: Tape, carried: dict[str, int | None] | N
             message = f"The deal does not start with what the last one left: {'; '.join(wrong)}."
             finding = referee.report("wrong-carry-over", -1, -1, message)
             finding.expected, finding.found = dict(carried), tape.pools(tape.pools_before_at)
+    opening = referee.opening_pools
     for index in range(len(pools)):
-        referee.opening_pools[index] = ledger.balances[FIRST_POOL + index]
+        opening[index] = ledger.balances[FIRST_POOL + index]
 
 
 def report_strange_pool(referee: Referee, field: str, name: str, amount: i64) -> None:

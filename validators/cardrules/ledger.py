@@ -59,14 +59,15 @@ class Ledger:
     """
 
     def __init__(self) -> None:
-        self.balances = vec[i64]([0] * (NOWHERE + 1))
+        self.seats: i64 = 0
+        self.balances: Final = vec[i64]([0] * (NOWHERE + 1))
         self.journal = vec[i64]([0] * (64 * _WIDTH))  # always with room for one more
         self.size: i64 = 0  # how much of the journal is in use
         self.doubt: i64 = 0
         self.unknown: i64 = 0
 
     def clear(self, seats: i64, pools: i64) -> None:
-        balances = self.balances
+        balances, self.seats = self.balances, seats
         for seat in range(seats):
             balances[seat] = 0
         for pool in range(pools):
@@ -79,6 +80,31 @@ class Ledger:
         if amount != 0 and payer != payee:
             self._post(payer, payee, amount, (reason << 12) | ((cause + 1) << 16))
 
+    def collect(
+        self, payers: i64, after: i64, payee: i64, amount: i64, reason: i64, cause: i64
+    ) -> None:
+        """Each of a set of seats pays the same, going left from the seat `after`."""
+        if amount == 0:
+            return
+        if self.size + MAX_SEATS * _WIDTH >= len(self.journal):
+            self._grow()
+        balances, journal, size, seats = self.balances, self.journal, self.size, self.seats
+        line = (payee << 6) | (reason << 12) | ((cause + 1) << 16)
+        payers &= ~(1 << (payee & 63))
+        seat = after
+        total: i64 = 0
+        while payers:
+            seat = (seat + 1) & ((seat + 1 - seats) >> 63) & 31
+            if (payers >> seat) & 1:
+                payers ^= 1 << seat
+                balances[seat] = balances[seat] - amount
+                journal[size] = line | seat
+                journal[size + 1] = amount
+                size += _WIDTH
+                total += amount
+        balances[payee] = balances[payee] + total
+        self.size = size
+
     def record(
         self, payer: i64, payee: i64, amount: i64, reason: i64, cause: i64, event: i64
     ) -> None:
@@ -89,13 +115,13 @@ class Ledger:
 
     def _post(self, payer: i64, payee: i64, amount: i64, tags: i64) -> None:
         payer, payee = payer & 63, payee & 63
-        self.balances[payer] = self.balances[payer] - amount  # faster than -= when compiled
-        self.balances[payee] = self.balances[payee] + amount
-        size = self.size
-        self.journal[size] = payer | (payee << 6) | tags
-        self.journal[size + 1] = amount
+        balances, journal, size = self.balances, self.journal, self.size
+        balances[payer] = balances[payer] - amount  # faster than -= when compiled
+        balances[payee] = balances[payee] + amount
+        journal[size] = payer | (payee << 6) | tags
+        journal[size + 1] = amount
         self.size = size + _WIDTH
-        if self.size == len(self.journal):
+        if size + _WIDTH == len(journal):
             self._grow()
 
     def _grow(self) -> None:

@@ -71,8 +71,8 @@ class SpinadoReferee(ScoringReferee):
         self.held = self.all_held()
         self.wanted = self.run = 0
         self.last_player = self.eldest
-        for court in range(3):
-            self.court_players[court] = -1
+        players = self.court_players
+        players[0] = players[1] = players[2] = -1
         accounts, dealer = self.ledger, self.dealer
         accounts.transfer(dealer, MATRIMONY, self.matrimony_stake, ledger.ANTE, -1)
         accounts.transfer(dealer, INTRIGUE, self.intrigue_stake, ledger.ANTE, -1)
@@ -81,11 +81,8 @@ class SpinadoReferee(ScoringReferee):
         if excused == NOT_KNOWN:
             accounts.cast_doubt((self.everyone() & ~(1 << dealer)) | (1 << GAME))
             excused = 0
-        seat = self.eldest
-        while seat != dealer:
-            if not (excused >> seat) & 1:
-                accounts.transfer(seat, GAME, self.game_stake, ledger.ANTE, -1)
-            seat = self.left_of(seat)
+        others = self.everyone() & ~(1 << dealer) & ~excused
+        accounts.collect(others, dealer, GAME, self.game_stake, ledger.ANTE, -1)
 
     def _lowest_of_suits(self, seat: i64) -> i64:
         hand = self.hands[seat].cards
@@ -144,11 +141,8 @@ class SpinadoReferee(ScoringReferee):
             self.error("illegal-play", seat, message, "A lead is the lowest card held in its suit.")
 
     def _earn(self, seat: i64, card: i64) -> None:
-        bonus, opponent = self.bonuses[card], seat
-        if bonus:
-            for _turn in range(self.seats - 1):
-                opponent = self.left_of(opponent)
-                self.ledger.transfer(opponent, seat, bonus, ledger.BONUS, self.event)
+        bonus = self.bonuses[card]
+        self.ledger.collect(self.everyone(), seat, seat, bonus, ledger.BONUS, self.event)
         if DIAMOND_JACK <= card <= DIAMOND_KING:
             self._play_court(seat, card)
 

@@ -12,6 +12,7 @@ from cardrules.limits import (
     MAX_CARDS,
     MAX_EVENTS,
     MAX_MUGGINS_INDEX,
+    MAX_POOLS,
     MAX_SEATS,
 )
 from cardrules.listener import CALL_SHIFT, MUGGINS_SHIFT, NAMED, PILE_SHIFT, Listener
@@ -39,15 +40,19 @@ class Tape:
         self.terms: i64 = 0
         self.seats: i64 = 0
         self.dealer: i64 = 0
-        self.cards_at = vec[i64]([0] * (STOCK + 1))
-        self.sizes = vec[i64]([0] * (STOCK + 1))
-        self.sets = vec[i64]([0] * (STOCK + 1))  # bit 52 is set where a card is hidden
-        self.players = vec[i64]([0] * MAX_SEATS)
+        self.cards_at: Final = vec[i64]([0] * (STOCK + 1))
+        self.sizes: Final = vec[i64]([0] * (STOCK + 1))
+        self.sets: Final = vec[i64]([0] * (STOCK + 1))  # bit 52 is set where a card is hidden
+        self.players: Final = vec[i64]([0] * MAX_SEATS)
         self.match: i64 = 0
         self.pools_before_at: i64 = 0
         self.winners_at: i64 = 0
         self.payouts_at: i64 = 0
+        self.payouts: Final = vec[i64]([0] * MAX_SEATS)  # the first of them
+        self.payout_count: i64 = 0
         self.pools_after_at: i64 = 0
+        self.pools_after: Final = vec[i64]([0] * (2 * MAX_POOLS))  # the first texts and amounts
+        self.pool_count: i64 = 0
         self.totals_at: i64 = 0
         self.columns_at: i64 = 0
         self.id_at: i64 = 0
@@ -78,7 +83,8 @@ class Tape:
         self.dealer = self.below(seats) if flags & layout.HAS_DEALER else seats - 1
         for seat in range(seats):
             self._cards(seat)
-        self.sizes[TABLE] = self.sizes[STOCK] = self.sets[TABLE] = self.sets[STOCK] = 0
+        sizes, sets = self.sizes, self.sets
+        sizes[TABLE] = sizes[STOCK] = sets[TABLE] = sets[STOCK] = 0
         if flags & layout.HAS_TABLE:
             self._cards(TABLE)
         if flags & layout.HAS_STOCK:
@@ -95,9 +101,9 @@ class Tape:
             for _item in range(self.number()):
                 self.below(seats)
         if flags & layout.HAS_PAYOUTS:
-            self.payouts_at = self._skip_amounts()
+            self._read_payouts()
         if flags & layout.HAS_POOLS_AFTER:
-            self.pools_after_at = self._skip_pools()
+            self._read_pools_after()
         if flags & layout.HAS_TOTALS:
             self.totals_at = self._skip_amounts()
         if flags & layout.HAS_COLUMNS:
@@ -257,6 +263,20 @@ class Tape:
         self.cards_at[index] = at
         self.sizes[index] = size
         self.sets[index] = cards
+
+    def _read_payouts(self) -> None:
+        self.payouts_at, payouts = self.pos, self.payouts
+        self.payout_count = self.number()
+        for item in range(self.payout_count):
+            payouts[min(item, i64(MAX_SEATS - 1))] = self.amount()
+
+    def _read_pools_after(self) -> None:
+        self.pools_after_at, pools = self.pos, self.pools_after
+        self.pool_count = self.number()
+        for item in range(self.pool_count):
+            at = 2 * min(item, i64(MAX_POOLS - 1))
+            pools[at] = self.text()
+            pools[at + 1] = self.amount()
 
     def _skip_amounts(self) -> i64:
         at = self.pos
