@@ -168,6 +168,24 @@ def test_a_title_changes_nothing(title):
     assert deals(f"{title}\n\n{WRITTEN}") == [DEAL]
 
 
+@pytest.mark.parametrize("size", [1, 1 << 20])
+@pytest.mark.parametrize(
+    ("between", "first", "second"),
+    [
+        ("[Note x]\n\n[Deal 2]\n", ["/Note"], []),
+        ("\n[Note x]\nWinner: Ann\n[Deal 2]\n", ["/Note"], []),
+        ("\n[Round 2]\n[Board 1]\n[Deal 2]\n", [], ["/Round", "/Board"]),
+        ("[Note x]\n\n[Round 2]\n\n", ["/Note"], ["/Round"]),
+    ],
+)
+def test_an_unknown_tag_goes_with_the_deal_that_it_stands_by(between, first, second, size):
+    deal = "Ann: 7H 8H\nBob: 6H 9H\nAnn 7H\n"
+    one, other = items(f"{deal}{between}{deal}[End x]\n", size)
+    assert list(one.deal.unknown or {}) == first
+    assert list(other.deal.unknown) == [*second, "/End"]
+    assert other.event_lines == [6 + between.count("\n")]
+
+
 @pytest.mark.parametrize(
     "slip", ["Dealer Bob", "Daeler: Bob", 'Match "m1"]', "[ 7]", "Ann 7H 8H", "Winners: Bob"]
 )

@@ -30,34 +30,44 @@ def looks_like_sheet(lines: list[bytes]) -> bool:
 
 
 class Boundaries:
-    """Is told of each line in turn, and says whether it begins a new deal."""
+    """Is told of each line in turn, and says where a new deal begins.
+
+    Unknown tags below a deal's moves are its own, unless they turn out to head the next deal.
+    """
 
     def __init__(self) -> None:
         self._begun = self._dealt = self._played = False
+        self._strays = self._blanks = 0  # such tags in a row, and the blank lines since
 
-    def begins_deal(self, data: bytes) -> bool:
-        if not data.strip():
-            return False
+    def new_deal(self, data: bytes) -> int:
+        """How many lines, up to and including this one, turn out to begin a new deal."""
         line = data.decode(errors="replace")
-        kind = words.kind_of(line)
+        kind = words.kind_of(line) if data.strip() else "blank"
         if kind == "blank":
-            return False
+            self._blanks += 1
+            return 0
         field = None if kind == "hand" else words.meant_tag(line)
-        if field in words.TRAILING:
+        strays, blanks, self._strays, self._blanks = self._strays, self._blanks, 0, 0
+        adjoining = 0 if blanks else strays
+        if kind == "tag" and field is None and self._played:
+            self._strays = adjoining + 1
+        elif field in words.TRAILING:
             self._played |= self._dealt and field in words.RESULTS
         elif kind == "tag" or field is not None:
-            begins = self._played or (self._dealt and field in ("id", "rules"))
-            if begins:
-                self._dealt = self._played = False
             self._begun = True
-            return begins
+            if self._played or (self._dealt and field in ("id", "rules")):
+                self._dealt = self._played = False
+                return adjoining + 1
+        elif kind == "hand" and strays:
+            self._begun, self._played = True, False
+            return strays + blanks + 1
         elif kind == "hand":
             self._dealt |= self._begun or words.is_hand(line)
         elif self._dealt:
             self._played = True
         else:
             self._dealt = self._begun and words.holds_cards(line)
-        return False
+        return 0
 
 
 def split_sheet(source: Source, size: int) -> Iterator[Block | Problem]:
@@ -89,10 +99,11 @@ def _deals(source: Source, size: int) -> Iterator[Block | Problem]:
         for number, line in enumerate(
             block.data.removesuffix(b"\n").split(b"\n"), block.first_line
         ):
-            if boundaries.begins_deal(line):
-                yield spoilt or Block("sheet", bytes(deal), first_line)
-                deal, first_line, spoilt = bytearray(), number, None
-                parts = 0
+            if new := boundaries.new_deal(line):
+                parts = 0 if spoilt else new - 1
+                end = len(deal.rsplit(b"\n", parts + 1)[0]) + 1
+                yield spoilt or Block("sheet", bytes(deal[:end]), first_line)
+                deal, first_line, spoilt = deal[end:], number - parts, None
             if spoilt is not None:
                 continue
             parts += 1 + line.count(b"{")

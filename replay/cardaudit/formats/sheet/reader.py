@@ -26,10 +26,10 @@ def parse_sheet(block: Block) -> Iterator[Entry | Problem]:
     lines: list[bytes] = []
     first_line = block.first_line
     for number, line in enumerate(block.data.split(b"\n"), block.first_line):
-        if boundaries.begins_deal(line):
-            yield _Reader().read(lines, first_line)
-            lines, first_line = [], number
         lines.append(line)
+        if new := boundaries.new_deal(line):
+            yield _Reader().read(lines[:-new], first_line)
+            lines, first_line = lines[-new:], number + 1 - new
     yield _Reader().read(lines, first_line)
 
 

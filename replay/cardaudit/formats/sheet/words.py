@@ -24,7 +24,7 @@ TAGS: Final = {
 }
 del TAGS["hands"], TAGS["events"]
 
-# The tags that may stand below a deal's moves. Any other one there begins the next deal.
+# The tags that may stand below a deal's moves. Any other known one there begins the next deal.
 RESULTS: Final = ("abandoned", "winners", "payouts", "pools_after", "totals", "columns")
 TRAILING: Final = frozenset((*RESULTS, "table", "stock", "meta", "unknown"))
 
