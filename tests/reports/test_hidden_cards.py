@@ -6,7 +6,7 @@ import pytest
 
 import cardrules
 from reports.club import eights, log, sample, squeezed, without_payments
-from reports.mishaps import ALL_RULES, faults, legal_deals, verdict_of, views
+from reports.mishaps import ALL_RULES, faults, hidden, legal_deals, verdict_of, views
 from text_reading import deals as read
 from tools import ROOT
 
@@ -21,6 +21,14 @@ def test_no_view_of_a_legal_deal_raises_an_alarm(name):
             assert [f.message for f in verdict.findings if f.code != "partly-checked"] == [], kind
             if any("??" in hand for hand in view.hands):
                 assert verdict.status == "partly-checked", kind
+
+
+@pytest.mark.parametrize("reshuffle", ["before-draw", "when-empty"])
+def test_a_deduced_card_is_not_taken_for_its_reshuffled_twin(reshuffle):
+    rules = cardrules.ruleset("crazy-eights").amend({"reshuffle": reshuffle})
+    for deal in cardrules.simulate(rules, players=6, games=40):
+        view = hidden(deal, lambda seat: seat in (0, None))
+        assert faults(verdict_of(view, rules)) == []
 
 
 def test_a_half_seen_deal_raises_no_alarm_in_the_rest_of_its_match():

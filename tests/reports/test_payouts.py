@@ -1,15 +1,19 @@
 """A wrong payout: the account, the slip that explains it, and who owes whom."""
 
+import re
 from collections import Counter
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
+import model
+from cardrules import ruleset
 from cardrules.record import Pay
 from cardrules.rulesets import RULESETS
 from reports.club import eights, log, sample, squeezed, without_payments
 from reports.mishaps import faults, legal_deals, verdict_of
+from rules.tables import play_out
 
 
 def test_the_account_stands_beside_the_claim(run):
@@ -86,6 +90,54 @@ def test_corrections_are_netted_over_each_match(run):
         "match A, net of 2 deals: Bob pays 5 to Ann",
         "match B, net of 2 deals: the slips cancel out",
     ]
+
+
+def test_running_totals_alone_say_who_owes_whom(run):
+    deal = eights(match="A", totals=[8, -8])
+    assert owed(run, deal) == ["match A: Bob pays 42 to Ann"]
+    assert "an Eight had been counted as 8" in run("verify", log(deal)).out
+
+
+def dwarf_match(seed, stated, carried=True):
+    """The table forgets to pay out a pool. Also gives what each seat holds above its due."""
+    rules, chance = ruleset("yellow-dwarf"), Random(seed)
+    records, excess, pools, true_pools = [], Counter(), None, None
+    for number in range(4):
+        game = play_out(rules, chance, 3, number % 3, pools)
+        true = model.start(rules.options, {**game.record, "pools_before": true_pools or {}}, ())
+        for event in game.record["events"]:
+            true.apply(event)
+        payments, payouts, pools = game.table.payments, game.table.payouts(), dict(game.table.pools)
+        if number == 0:
+            won = next(each for each in payments if each["reason"] == "pool")
+            payments.remove(won)
+            payouts[won["to"]] -= won["amount"]
+            pools[won["from"]] += won["amount"]
+        record = game.record | {"rules": rules.name, "match": "m", "payouts": payouts}
+        record |= {"pools_before": None, "pools_after": pools if stated else None}
+        records.append(record | {"events": record["events"] + ([] if stated else payments)})
+        true_pools = true.pools
+        excess.update({f"seat {s}": payouts[s] - due for s, due in enumerate(true.payouts())})
+        pools = pools if carried else true_pools
+    return records, {seat: amount for seat, amount in excess.items() if amount}
+
+
+@pytest.mark.parametrize("stated", [True, False], ids=["pools_after", "pay events"])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_slip_in_a_pool_is_followed_to_whoever_wins_or_doubles_it(run, seed, stated):
+    records, excess = dwarf_match(seed, stated)
+    assert {f["game"] for f in run("verify", log(*records), "--format", "json").findings} == {0}
+    owing = Counter()
+    for payer, amount, payee in re.findall(
+        r"[:;] (.+?) pays (\d+) to ([^;]+)", *owed(run, *records)
+    ):
+        owing.update({payer: int(amount), payee: -int(amount)})
+    assert {who: amount for who, amount in owing.items() if "seat" in who and amount} == excess
+
+
+def test_a_payment_that_was_only_left_unwritten_does_not_spoil_the_next_deal(run):
+    records, _ = dwarf_match(0, stated=False, carried=False)
+    assert {f["game"] for f in run("verify", log(*records), "--format", "json").findings} == {0}
 
 
 def test_counters_that_a_claim_lost_stay_with_their_owner(run):

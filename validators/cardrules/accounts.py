@@ -29,6 +29,12 @@ def as_payments(referee: Referee, transfers: list[Transfer]) -> list[Pay]:
     ]
 
 
+def pool_moves(referee: Referee) -> list[Pay]:
+    """The payments of whatever a pool holds: winning it, and doubling it as a forfeit."""
+    moves = [t for t in referee.ledger.transfers() if t.reason in (ledger.POOL, ledger.FORFEIT)]
+    return as_payments(referee, moves)
+
+
 def put_right(excess: dict[int | str, int], points: bool) -> list[Pay]:
     """Few payments that take from each party what it has in excess of its due."""
     over = [party for party, amount in excess.items() if amount > 0]

@@ -6,7 +6,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardrules.accounts import as_payments
+from cardrules.accounts import as_payments, pool_moves
 from cardrules.claims import (
     claimed_payouts,
     claims_result,
@@ -14,11 +14,13 @@ from cardrules.claims import (
     corrections,
     diagnose,
     due_payouts,
+    payouts_by_totals,
 )
 from cardrules.dealing import begin
 from cardrules.findings import Finding, Opening, Verdict
 from cardrules.limits import MAX_SEATS
 from cardrules.match import Match
+from cardrules.payments import beyond_dues
 from cardrules.referee import NOT_KNOWN, OVER, PLAYING, Referee
 from cardrules.referees import referee_for
 from cardrules.repair import drop_consequences
@@ -93,12 +95,8 @@ class Auditor:
                     match.deals += 1
                     match.lose_track()
                 continue
-            if match is not None and match.gaps != gaps:
-                # Nothing says which matches lost deals in a gap. One that goes on well lost none.
-                match.gaps = gaps
-                self._replay(referee, tape, index, copy(match), Audit(), winnings[:])
-                if referee.findings:
-                    match.lose_track()
+            if match is not None and (match.gaps != gaps or match.pools_as_paid is not None):
+                self._pick_up(referee, tape, match, gaps, winnings)
             deals += 1
             events += self._replay(referee, tape, index, match, audit, winnings)
         check_end(tape)
@@ -108,6 +106,25 @@ class Auditor:
                 who: int | str = slot if slot < MAX_SEATS else batch.texts[slot - MAX_SEATS]
                 audit.winnings[who] = (winnings[2 * slot], winnings[2 * slot + 1])
         return audit
+
+    def _pick_up(
+        self, referee: Referee, tape: Tape, match: Match, gaps: i64, winnings: vec[i64]
+    ) -> None:
+        """Where it is not certain how a match stood, go by what fits its next deal."""
+
+        def findings(pools: dict[str, int | None] | None) -> int:
+            trial = copy(match)
+            trial.pools = pools
+            self._replay(referee, tape, 0, trial, Audit(), winnings[:])
+            return len(referee.findings)
+
+        as_paid = match.pools_as_paid
+        if as_paid is not None and findings(as_paid) <= findings(match.pools):
+            match.pools, match.pools_astray = as_paid, True
+        # Nothing says which matches lost deals in a gap. One that goes on well lost none.
+        if match.gaps != gaps and findings(match.pools):
+            match.lose_track()
+        match.gaps = gaps
 
     def _replay(
         self,
@@ -120,8 +137,9 @@ class Auditor:
     ) -> i64:
         carried: dict[str, int | None] | None = None
         last_winners: i64 = 0
+        astray = False
         if match is not None:
-            carried, last_winners = match.pools, match.winners
+            carried, last_winners, astray = match.pools, match.winners, match.pools_astray
         begin(referee, tape, carried, last_winners)
         if match is not None:
             match.check_deal(referee, tape)
@@ -142,7 +160,7 @@ class Auditor:
                 slot = 2 * (MAX_SEATS + tape.players[seat] if named else seat)
                 winnings[slot] += 1
                 winnings[slot + 1] += referee.ledger.balances[seat]
-        plain = settled and not referee.hidden and (match is None or match.complete)
+        plain = settled and not referee.hidden and not astray and (match is None or match.complete)
         if plain and not (referee.findings or self.every or tape.has(layout.HAS_UNKNOWN)):
             return events
         verdict = _verdict(referee, tape, index, trusted, match is None or match.complete)
@@ -150,7 +168,9 @@ class Auditor:
             verdict.deal = read_deal(tape)
             verdict.opening = _opening(carried, last_winners, tape.seats)
             verdict.options = referee.rules.house_rules()
-        if verdict.findings or self.every:
+        if astray and settled:
+            verdict.pool_moves = pool_moves(referee)
+        if verdict.findings or verdict.pool_moves or self.every:
             audit.verdicts.append(verdict)
         return events
 
@@ -183,6 +203,8 @@ def _gap_in_checks(referee: Referee, tape: Tape, scores_checked: bool) -> str:
     abandoned = referee.phase == PLAYING and tape.has(layout.ABANDONED)
     if abandoned and (claims_result(tape) or tape.has(layout.HAS_POOLS_AFTER)):
         return "The deal was abandoned, so its claims could not be checked."
+    if abandoned and referee.itemised and not referee.findings and beyond_dues(referee):
+        return "The deal was abandoned, so the payments that settle it could not be checked."
     if not scores_checked:
         return "The running scores follow a result that is not known, so they could not be checked."
     return ""
@@ -204,7 +226,7 @@ def _verdict(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: bo
     for finding in findings:
         finding.game, finding.id = index, deal_id
         if finding.code == "wrong-payout" and referee.phase == OVER:
-            diagnose(referee, finding)
+            diagnose(referee, finding, finding.found)
     verdict = Verdict(index, deal_id, referee.rules.name, tape.seats, findings)
     verdict.players, verdict.match = tape.player_names(), tape.match_name()
     verdict.complete = not (cut_short or gap)
@@ -212,6 +234,11 @@ def _verdict(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: bo
     claimed = verdict.claimed = claimed_payouts(referee, tape)
     due = verdict.due = due_payouts(referee) if trusted else None
     if due is not None and findings:
+        for finding in findings:
+            if claimed is None and finding.code == "wrong-total":
+                claimed = verdict.claimed = payouts_by_totals(due, finding)
+                if claimed is not None:
+                    diagnose(referee, finding, claimed)
         if referee.itemised and not referee.in_points and claimed == due:
             claimed = verdict.claimed = referee.paid.of_seats(tape.seats)
         if claimed is not None and claimed != due:
@@ -223,8 +250,10 @@ def _add_corrections(
     referee: Referee, verdict: Verdict, claimed: list[int], due: list[int]
 ) -> None:
     verdict.corrections = corrections(referee, referee.tape, claimed, due)
+    by_totals = not referee.itemised and not referee.tape.has(layout.HAS_PAYOUTS)
+    codes = ["wrong-total"] if by_totals else ["wrong-payout", "wrong-payment", "holdup-penalty"]
     for finding in reversed(verdict.findings):
-        if finding.code in ("wrong-payout", "wrong-payment", "holdup-penalty"):
+        if finding.code in codes:
             finding.corrections = verdict.corrections
             if finding.account is None:
                 finding.account = as_payments(referee, referee.ledger.transfers())

@@ -54,7 +54,9 @@ def claims_result(tape: Tape) -> bool:
 def _unfinished(referee: Referee, tape: Tape, events: i64) -> None:
     if referee.unsure_since is not None:
         referee.halt(referee.unsure_since)
-    elif not tape.has(layout.ABANDONED):
+    elif tape.has(layout.ABANDONED):
+        _check_no_gain(referee, tape)
+    else:
         seat = referee.to_move()
         stop = (
             f"The record stops after {counted(events, 'event')}, with {referee.name(seat)} to move"
@@ -65,6 +67,17 @@ def _unfinished(referee: Referee, tape: Tape, events: i64) -> None:
         finding.event = None
         if claimed:
             finding.severity = "error"
+
+
+def _check_no_gain(referee: Referee, tape: Tape) -> None:
+    """However a table settles a deal that it abandons, it has only the pools to share out."""
+    if tape.has(layout.HAS_PAYOUTS) and not referee.in_points and not referee.ledger.doubt:
+        claimed = tape.amounts(tape.payouts_at)
+        most = sum([int(referee.opening_pools[index]) for index in range(len(referee.pools))])
+        if sum(claimed) > most:
+            message = f"The payouts add up to {signed(sum(claimed))}, but the pools held {most}."
+            finding = referee.report("wrong-payout", -1, -1, message, "Counters are conserved.")
+            finding.expected, finding.found = [None] * referee.seats, claimed
 
 
 def _check_winners(referee: Referee, tape: Tape) -> None:
@@ -140,10 +153,9 @@ def _report_payouts(referee: Referee, claimed: list[int]) -> None:
     finding.expected, finding.found = _known_payouts(referee), claimed
 
 
-def diagnose(referee: Referee, finding: Finding) -> None:
+def diagnose(referee: Referee, finding: Finding, claimed: list[int]) -> None:
     """Give a wrong payout the account that was due and, if there is one, the slip behind it."""
     due = referee.ledger
-    claimed: list[int] = finding.found
     if not due.doubt and len(claimed) == referee.seats:
         transfers = due.transfers()
         finding.account = as_payments(referee, transfers)
@@ -169,7 +181,7 @@ def _check_pools(referee: Referee, tape: Tape, mispaid: bool) -> None:
     wrong: list[str] = []
     for index, amount in enumerate(pools_by_index(referee, found)):
         party = FIRST_POOL + index
-        as_paid = mispaid and amount == referee.opening_pools[index] + referee.paid.balances[party]
+        as_paid = mispaid and amount == pools_as_paid(referee)[index]
         if amount != due.balances[party] and not (due.unknown >> party) & 1 and not as_paid:
             wrong.append(f"{amount} in {referee.name(party)}, not {due.balances[party]}")
     if wrong:
@@ -195,6 +207,12 @@ def pools_left(referee: Referee) -> dict[str, int | None]:
     }
 
 
+def pools_as_paid(referee: Referee) -> list[int]:
+    """What the `pay` events leave in each pool."""
+    paid = referee.paid.balances
+    return [referee.opening_pools[i] + paid[FIRST_POOL + i] for i in range(len(referee.pools))]
+
+
 def due_payouts(referee: Referee) -> list[int] | None:
     """What each seat should have won, if the replay could settle all of it."""
     settled = referee.phase == OVER and not referee.ledger.doubt
@@ -211,6 +229,14 @@ def claimed_payouts(referee: Referee, tape: Tape) -> list[int] | None:
     return None
 
 
+def payouts_by_totals(due: list[int], finding: Finding) -> list[int] | None:
+    """What a `wrong-total` has each seat winning, where the totals are the only claim."""
+    expected, found = finding.expected, finding.found
+    if not expected or len(found) != len(due) or not isinstance(found[0], int):  # they are columns
+        return None
+    return [gain + found[seat] - expected[seat] for seat, gain in enumerate(due)]
+
+
 def corrections(referee: Referee, tape: Tape, held: list[int], due: list[int]) -> list[Pay]:
     """The payments that take the seats from what they hold to what they are due."""
     excess: dict[int | str, int] = {seat: held[seat] - due[seat] for seat in range(len(due))}
@@ -221,8 +247,7 @@ def corrections(referee: Referee, tape: Tape, held: list[int], due: list[int]) -
         if tape.has(layout.HAS_POOLS_AFTER):
             stated = pools_by_index(referee, tape.pools(tape.pools_after_at))
         elif referee.itemised:
-            paid = referee.paid.balances
-            stated = [referee.opening_pools[i] + paid[FIRST_POOL + i] for i in range(len(pools))]
+            stated = pools_as_paid(referee)
         for index, amount in enumerate(stated):
             excess[pools[index]] = amount - accounts.balances[FIRST_POOL + index]
     return put_right(excess, referee.in_points)

@@ -14,6 +14,7 @@ from cardrules.ledger import FIRST_POOL, Transfer, pair
 from cardrules.referee import Referee
 
 _MOST_STRAYS: Final = 20  # that are tried against one shortfall
+_MOST_COMBINED: Final = 30  # fines of several passes, in a search for the ones left unpaid
 
 
 class Discrepancy:
@@ -118,17 +119,36 @@ def _merged(referee: Referee, due: list[Transfer], paid: list[Transfer]) -> Disc
     gap = Discrepancy(due, paid, False)
     size = abs(gap.excess())
     fines = [owed for owed in due if owed.is_penalty()]
-    culprits = [owed for owed in fines if owed.amount == size] or fines
+    exact = _adding_up_to(size, fines)
+    culprits = exact or fines
     if len(fines) == len(due) or all(made.is_penalty() for made in paid):
         gap.penalty = True
     elif fines:
-        gap.penalty = _is_made_of_fines(referee, size)
-    elif all(owed.amount != size for owed in due) and gap.payee < FIRST_POOL:
-        gap.penalty = gap.payer < FIRST_POOL and int(size) in referee.fines
+        gap.penalty = bool(exact) or _is_made_of_fines(referee, size)
+    elif all(owed.amount != size for owed in due) and max(gap.payer, gap.payee) < FIRST_POOL:
+        # An undue fine can hide in another payment only in a record that merges them.
+        gap.penalty = int(size) in referee.fines and referee.paid.size < referee.ledger.size
     if gap.penalty and culprits:
         gap.cause = culprits[0].cause
         gap.causes = {int(owed.cause) for owed in culprits}
     return gap
+
+
+def _adding_up_to(amount: i64, fines: list[Transfer]) -> list[Transfer]:
+    """Some of these fines that come to an amount: a single one or one pass's, if that will do."""
+    by_pass: dict[int, list[Transfer]] = {}
+    for fine in fines:
+        if fine.amount == amount:
+            return [each for each in fines if each.amount == amount]
+        by_pass.setdefault(fine.cause, []).append(fine)
+    for some in [*by_pass.values(), fines[:_MOST_COMBINED]]:
+        sums: dict[int, list[Transfer]] = {0: []}
+        for fine in some:
+            for total, parts in list(sums.items()):
+                sums.setdefault(total + int(fine.amount), [*parts, fine])
+        if int(amount) in sums:
+            return sums[amount]
+    return []
 
 
 def _is_made_of_fines(referee: Referee, amount: i64) -> bool:

@@ -58,6 +58,7 @@ class Verdict(Struct, omit_defaults=True, gc=False):
     claimed: list[int] | None = None  # by `payouts`, or else by the `pay` events
     due: list[int] | None = None  # None where the replay could not settle the deal
     corrections: list[Pay] = []  # from `claimed` to `due`
+    pool_moves: list[Pay] = []  # pools won and doubled, once a slip in the match has reached one
     deal: Deal | None = None  # kept on request, with `opening`, to show the deal again
     opening: Opening | None = None
     options: dict[str, Any] | None = None  # kept with `deal`: the house rules that were in force

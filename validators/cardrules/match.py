@@ -4,11 +4,12 @@ A match goes on from each deal's own claims, right or wrong, so that one slip is
 Where a deal has no claim and could not be replayed, what depends on it is None: not known.
 """
 
+from collections.abc import Iterable
 from typing import Final
 
 from mypy_extensions import i64
 
-from cardrules.claims import claimed_payouts, due_payouts, pools_by_index, pools_left
+from cardrules.claims import claimed_payouts, due_payouts, pools_as_paid, pools_by_index, pools_left
 from cardrules.limits import MAX_AMOUNT
 from cardrules.options import EightsOptions
 from cardrules.referee import NOT_KNOWN, OVER, Referee
@@ -26,6 +27,9 @@ class Match:
         self.dealer: i64 = ANYONE  # who should deal next
         self.winners: i64 = 0
         self.pools: dict[str, int | None] | None = None  # None before the first deal
+        # Where the latest deal's payments left other pools than were due, and it claimed neither.
+        self.pools_as_paid: dict[str, int | None] | None = None
+        self.pools_astray = False  # a slip has left a pool with more or less than its due
         self.totals: list[int] | None = None
         self.stated = True  # the totals rest on claims alone, so they are what the table holds
         self.columns: list[list[int]] | None = None
@@ -57,7 +61,7 @@ class Match:
         """Deals of the match may have gone unread."""
         self.dealer = ANYONE
         self.winners = NOT_KNOWN
-        self.pools = {}
+        self.pools, self.pools_as_paid = {}, None
         self.totals = self.columns = None
 
     def go_on(self, referee: Referee, tape: Tape, trusted: bool) -> None:
@@ -146,15 +150,19 @@ class Match:
         finding.expected, finding.found = sheets[0] if sheets else None, found
 
     def _carry_pools(self, referee: Referee, tape: Tape, replayed: bool) -> None:
-        pools: dict[str, int | None] = {}
+        self.pools_as_paid = None
         if tape.has(layout.HAS_POOLS_AFTER):
             amounts = pools_by_index(referee, tape.pools(tape.pools_after_at))
-            for index, name in enumerate(referee.pools):
-                pools[name] = amounts[index]
+            self.pools = _carried(referee, amounts)
+            if replayed and referee.findings and not referee.ledger.doubt:
+                self.pools_astray |= self.pools != pools_left(referee)
         elif replayed:
-            for name, left in pools_left(referee).items():
-                pools[name] = left if left is None or abs(left) <= MAX_AMOUNT else None
-        self.pools = pools
+            self.pools = _carried(referee, pools_left(referee).values())
+            if referee.itemised and referee.findings and not referee.ledger.doubt:
+                as_paid = _carried(referee, pools_as_paid(referee))
+                self.pools_as_paid = None if as_paid == self.pools else as_paid
+        else:
+            self.pools = {}
 
     def _next_dealer(self, rule: str, tape: Tape, gains: list[list[int]]) -> i64:
         if rule == "left" or rule == "right":
@@ -180,6 +188,13 @@ class Match:
         if columns is not None and not _open_games(columns, _column_target(referee)):
             return "all its games were closed"
         return ""
+
+
+def _carried(referee: Referee, amounts: Iterable[int | None]) -> dict[str, int | None]:
+    return {
+        name: amount if amount is None or abs(amount) <= MAX_AMOUNT else None
+        for name, amount in zip(referee.pools, amounts, strict=True)
+    }
 
 
 def _column_target(referee: Referee) -> int:

@@ -1,5 +1,6 @@
 """Checks the `pay` events of a deal against what was due."""
 
+from collections import Counter
 from typing import Final
 
 from mypy_extensions import i64
@@ -32,6 +33,8 @@ def check_payments(referee: Referee) -> bool:
     gaps = [] if referee.paid.clear_pairs(sums) and agree else discrepancies(referee)
     if referee.findings:
         blamed = {cause for gap in gaps if gap.penalty for cause in gap.causes}
+        if referee.ledger.doubt:
+            blamed |= _not_seen_paid(referee)
         for event, foul in _fined_passes(referee).items():
             foul.settled = event not in blamed
     if gaps:
@@ -140,15 +143,14 @@ def _counters(referee: Referee, seat: i64) -> int:
 
 def _check_so_far(referee: Referee) -> bool:
     """In an unfinished deal a payment may be yet to come, so only one that is too much is wrong."""
-    due, paid = referee.ledger.transfers(), referee.paid.transfers()
-    unpaid, spare = unmatched(due, paid)
+    due = referee.ledger.transfers()
+    unpaid, _ = unmatched(due, referee.paid.transfers())
     wrong: list[Discrepancy] = []
-    if referee.stopped_by is None and not referee.ledger.doubt:
-        owed, made = _totals(due), _totals(paid)
+    if referee.stopped_by is None:
         wrong = [
             Discrepancy([], [payment], payment.is_penalty() and bool(referee.fines))
-            for payment in spare
-            if payment.reason <= ledger.BONUS and made[payment.way()] > owed.get(payment.way(), 0)
+            for payment in beyond_dues(referee)
+            if not _may_fall_due(referee, payment)
         ]
     alike: dict[tuple[int, int], list[Transfer]] = {}
     for each in unpaid:
@@ -159,12 +161,38 @@ def _check_so_far(referee: Referee) -> bool:
         same = dues.get((gap.stray.way(), gap.reason))
         if same is not None:
             gap.expected, gap.cause, gap.causes = same.expected, same.cause, same.causes
-    blamed = {int(each.cause) for each in unpaid} | {int(gap.cause) for gap in wrong}
+    blamed = _not_seen_paid(referee) | {int(gap.cause) for gap in wrong}
     fined = {int(each.cause) for each in due}
     for event, foul in _fined_passes(referee).items():
-        foul.settled = event in fined and event not in blamed and not referee.ledger.doubt
+        deferred = referee.owed_to_winner(foul.seat or 0) > 0
+        foul.settled = event in fined and event not in blamed and not deferred
     _report_all(referee, wrong)
     return bool(wrong)
+
+
+def beyond_dues(referee: Referee) -> list[Transfer]:
+    """The payments that match nothing due so far, and go further than all that is due."""
+    due, paid = referee.ledger.transfers(), referee.paid.transfers()
+    owed, made = _net_sums(due), _net_sums(paid)
+    return [each for each in unmatched(due, paid)[1] if made[each.way()] > owed[each.way()]]
+
+
+def _may_fall_due(referee: Referee, payment: Transfer) -> bool:
+    """Whether the ending, or a card that was not seen, could account for a payment."""
+    if not referee.scored or payment.payer == NOWHERE or payment.payee == NOWHERE:
+        return False
+    if payment.reason > ledger.BONUS or referee.ledger.doubt:
+        return True
+    return payment.is_penalty() and payment.amount <= referee.owed_to_winner(payment.payer)
+
+
+def _not_seen_paid(referee: Referee) -> set[int]:
+    """The moves whose fines the record does not show paid, one by one or within larger sums."""
+    unpaid, spare = unmatched(referee.ledger.transfers(), referee.paid.transfers())
+    fines = [each for each in unpaid if each.is_penalty()]
+    cover = [each for each in spare if each.is_penalty() or each.reason == ledger.UNSTATED]
+    owed, made = _net_sums(fines), _net_sums(cover)
+    return {int(each.cause) for each in fines if made[each.way()] < owed[each.way()]}
 
 
 def _fined_passes(referee: Referee) -> dict[int, Finding]:
@@ -176,11 +204,13 @@ def _fined_passes(referee: Referee) -> dict[int, Finding]:
     }
 
 
-def _totals(transfers: list[Transfer]) -> dict[int, int]:
-    totals: dict[int, int] = {}
+def _net_sums(transfers: list[Transfer]) -> Counter[int]:
+    """By `Transfer.way`: what went that way, less what came back."""
+    sums: Counter[int] = Counter()
     for transfer in transfers:
-        totals[transfer.way()] = totals.get(transfer.way(), 0) + int(transfer.amount)
-    return totals
+        sums[transfer.way()] += transfer.amount
+        sums[(transfer.payee << 6) | transfer.payer] -= transfer.amount
+    return sums
 
 
 def settle_by_payouts(referee: Referee, claimed: list[int]) -> None:

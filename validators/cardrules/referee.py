@@ -68,6 +68,7 @@ class Referee(Listener):
         self.loose: Final = Heap()  # cards whose place is not known: undealt, or in a hand unseen
         self.hidden = False  # the record has a `??`
         self.proved: dict[tuple[int, int], list[int]] | None = None
+        self.deduced: list[tuple[int, int]] = []  # seats and cards, of which `proved` knows nothing
         self.winners: i64 = 0  # a set of seats
         self.ledger: Final = Ledger()  # what is due
         self.paid: Final = Ledger()  # what the `pay` events say
@@ -120,6 +121,10 @@ class Referee(Listener):
 
     def wind_up(self) -> None:
         """The record has no more events."""
+
+    def owed_to_winner(self, seat: i64) -> i64:
+        """The fines that a seat has incurred, but that are not due until somebody has won."""
+        return 0
 
     def may_skip(self, seat: i64) -> bool:
         """Whether this seat's turn could only be a free pass."""
@@ -242,6 +247,7 @@ class Referee(Listener):
             self.stopped_by = self.unsure_since = None
             self.hidden = False
             self.proved = None
+            self.deduced = []
 
     def left_of(self, seat: i64) -> i64:
         return (seat + 1) & ((seat + 1 - self.seats) >> 63)  # wraps round without a branch
@@ -333,7 +339,9 @@ class Referee(Listener):
         if self.proved is None:
             self.proved = proved_cards(self.tape, self.packs(self.seats))
         for card in self.proved.get((int(self.event), int(seat)), []):
-            if self.hands[seat].unseen > 0 and self.loose.take(card):
+            if (int(seat), card) in self.deduced:  # the play may be of that one, not of its twin
+                self.deduced.remove((int(seat), card))
+            elif self.hands[seat].unseen > 0 and self.loose.take(card):
                 self.hands[seat].identify(card)
 
     def deduce(self) -> None:
@@ -343,6 +351,7 @@ class Referee(Listener):
             if self.hands[seat].unseen == left:
                 for card in self.loose.members():
                     self.hands[seat].identify(card)
+                    self.deduced.append((int(seat), card))
                 self.loose.fill(0, 0)
                 return
 

@@ -7,6 +7,7 @@ from cardaudit.reports.wording import deal_name, payments, seat_names
 from cardrules.accounts import SCORE, UNBALANCED, put_right
 from cardrules.findings import Verdict
 from cardrules.limits import MAX_SEATS
+from cardrules.record import Pay
 from cardrules.words import counted
 
 MOST_RECKONINGS = 10_000
@@ -26,12 +27,24 @@ class Reckoning(Struct):
     unbalanced: dict[int | str, int] = {}  # the same, for counters that claims made or lost
     crowded: bool = False  # more players took part than are kept
 
-    def add(self, verdict: Verdict) -> None:
+    def knock_on(self, verdict: Verdict) -> list[Pay]:
+        """The corrections for winning or doubling a pool that an earlier slip had left wrong."""
+        pays: list[Pay] = []
+        wrong = {pool: excess for pool, excess in self.excess.items() if isinstance(pool, str)}
+        for move in verdict.pool_moves:
+            won = isinstance(move.payer, str)
+            pool = str(move.payer if won else move.payee)
+            if excess := wrong.get(pool, 0):
+                pays.append(Pay(move.payee, move.payer, excess))
+                wrong[pool] = 0 if won else 2 * excess
+        return pays
+
+    def add(self, verdict: Verdict, corrections: list[Pay]) -> None:
         self.deals += 1
         if self.crowded:
             return
         names = seat_names(verdict)
-        for pay in verdict.corrections:
+        for pay in corrections:
             sums = self.unbalanced if UNBALANCED in (pay.payer, pay.payee) else self.excess
             for who, amount in ((pay.payer, pay.amount), (pay.payee, -pay.amount)):
                 if isinstance(who, int):
@@ -66,21 +79,25 @@ class Debts:
         self.left_out = 0  # deals
         self._all: Reckoning | None = Reckoning("", "in all", points=False)
 
-    def add(self, file: str, verdict: Verdict) -> None:
+    def add(self, file: str, verdict: Verdict, corrections: list[Pay]) -> None:
         match = verdict.match
         key = (file, verdict.game if match is None else match, verdict.points)
         reckoning = self.reckonings.get(key)
+        if reckoning is not None and verdict.pool_moves:
+            corrections = reckoning.knock_on(verdict) + corrections
+        if not corrections:
+            return
         if reckoning is None and len(self.reckonings) < MOST_RECKONINGS:
             title = deal_name(verdict.game, verdict.id) if match is None else f"match {match}"
             reckoning = self.reckonings[key] = Reckoning(file, title, verdict.points)
         if reckoning is None:
             self.left_out += 1
         else:
-            reckoning.add(verdict)
+            reckoning.add(verdict, corrections)
         if verdict.points or not verdict.players:
             self._all = None
         elif self._all is not None:
-            self._all.add(verdict)
+            self._all.add(verdict, corrections)
 
     def overall(self) -> Reckoning | None:
         """Everything netted together, where that helps: among a few named players, in counters."""

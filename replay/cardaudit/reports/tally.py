@@ -101,8 +101,8 @@ class Tally:
             for seat, amount in enumerate(claimed):
                 if amount != due[seat]:
                     self._conduct((players and players[seat]) or seat).excess += amount - due[seat]
-            if owing:
-                self.debts.add(file, verdict)
+        if self.replayed and (owing or verdict.pool_moves):
+            self.debts.add(file, verdict, verdict.corrections if owing else [])
 
     def known_as(self, who: Who) -> Who:
         """A name as it was first spelt: bob in one deal is Bob in the next."""

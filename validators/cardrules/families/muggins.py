@@ -205,7 +205,9 @@ class MugginsReferee(Referee):
         return f"{NAMES[self.last_card]} was rightly placed" if self.misplay is None else ""
 
     def challenge(self, seat: i64, against: i64, upheld: bool) -> None:
-        self._close_penalty()
+        penalised = upheld or self.challenger_penalty
+        if penalised:  # otherwise the cards of an earlier penalty may be yet to come
+            self._close_penalty()
         if self.phase == HALTED or self.stopped_by is not None:
             return
         objection = self._objection(seat, against)
@@ -225,7 +227,7 @@ class MugginsReferee(Referee):
             foul.settled = True
         if against == self.last_player and seat != against:
             self.challenged = True
-        if upheld or self.challenger_penalty:
+        if penalised:
             self._penalise(against if upheld else seat, foul)
 
     def _penalise(self, offender: i64, foul: Finding | None) -> None:

@@ -218,9 +218,9 @@ class RowsReferee(DealtOutReferee):
         self.take_pool(self.first_out)
         self.count_hands(self.winners if self.in_points else 1 << self.turn, 0)
 
-    def wind_up(self) -> None:
-        if self.phase == PLAYING and self.owing_winner:
-            self.ledger.cast_doubt(self.everyone())
+    def owed_to_winner(self, seat: i64) -> i64:
+        passes = len([owing for owing, _ in self.owing_winner if owing == seat])
+        return passes * self.options.wrongful_pass_fine
 
     def _rows(self) -> list[list[str]]:
         laid = self.laid
