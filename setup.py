@@ -23,7 +23,7 @@ C_FLAGS = [
     # These let the C compiler inline calls between the modules of the one library.
     *("-fno-semantic-interposition", "-fvisibility=hidden"),
     # Error paths make small methods look too large to inline.
-    *("-finline-functions", "--param=max-inline-insns-auto=90", "--param=inline-unit-growth=60"),
+    *("-finline-functions", "--param=max-inline-insns-auto=90", "--param=inline-unit-growth=90"),
     # Pairs of fields that are written singly and read as one vector stall the processor.
     "-fno-tree-vectorize",
 ]

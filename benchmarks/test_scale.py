@@ -2,11 +2,13 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
 
 import cardaudit
+import site_log
 from cardaudit import Pass, Play
 from timing import command, cost, race
 
@@ -39,6 +41,14 @@ def test_two_cores(benchmark, figures, logs):
     figures.add("Two cores over one", f"{one / two:.2f}×", "1.7× or more")
     figures.add("Two separate runs at once, which is the limit", f"{2 * one / both:.2f}×")
     figures.add("10 million Fan Tan deals", f"{one:.1f} s on one core, {two:.1f} s on two")
+
+
+def test_matches(benchmark, figures, tmp_path):
+    log = tmp_path / "site.cardlog"
+    cardaudit.write(log, site_log.deals("fan-tan", MILLION))
+    two, one = race(benchmark, *[partial(command, "verify", log, "--jobs", n) for n in (2, 1)])
+    figure = f"{one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f}×"
+    figures.add("A million Fan Tan deals in interleaved matches", figure)
 
 
 def test_memory(benchmark, figures, logs):

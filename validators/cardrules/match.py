@@ -4,14 +4,13 @@ A match goes on from each deal's own claims, right or wrong, so that one slip is
 Where a deal has no claim and could not be replayed, what depends on it is None: not known.
 """
 
-from collections.abc import Iterable
 from typing import Final
 
 from mypy_extensions import i64
 
 from cardrules.claims import claimed_payouts, due_payouts, pools_as_paid, pools_by_index, pools_left
+from cardrules.ledger import FIRST_POOL, POOL
 from cardrules.limits import MAX_AMOUNT
-from cardrules.options import EightsOptions
 from cardrules.referee import NOT_KNOWN, OVER, Referee
 from cardrules.tape import layout
 from cardrules.tape.reader import Tape
@@ -29,20 +28,24 @@ class Match:
         self.pools: dict[str, int | None] | None = None  # None before the first deal
         # Where the latest deal's payments left other pools than were due, and it claimed neither.
         self.pools_as_paid: dict[str, int | None] | None = None
-        self.pools_astray = False  # a slip has left a pool with more or less than its due
+        self.pools_astray: i64 = (
+            0  # the set of pools that a slip has left wrong, until they are won
+        )
         self.totals: list[int] | None = None
         self.stated = True  # the totals rest on claims alone, so they are what the table holds
         self.columns: list[list[int]] | None = None
         self.ended = ""  # why
         self.gaps: i64 = 0  # in the log, as of the latest deal: see `Auditor.audit`
         self.complete = True  # every claim of the latest deal could be checked
+        self.deals_matter = False  # a deal's rules have set a limit to them
+        self.totals_matter = False  # the same, or a deal has claimed them
 
     def check_deal(self, referee: Referee, tape: Tape) -> None:
         """Check that a deal may come next. Call before its first event."""
-        options = referee.rules.options
         if self.pools is None:
-            if options.first_dealer != "any":
-                self.dealer = 0 if options.first_dealer == "first-seat" else tape.seats - 1
+            first = referee.match_rules.first_dealer
+            if first != "any":
+                self.dealer = 0 if first == "first-seat" else tape.seats - 1
         elif self.seats and tape.seats != self.seats:
             message = f"The deal has {counted(tape.seats, 'hand')}, but the last had {self.seats}."
             referee.bad_deal(-1, message).rule = "The same seats play all through a match."
@@ -57,6 +60,11 @@ class Match:
             finding.rule = "The deal passes in the order that the rules set."
             finding.expected, finding.found = int(self.dealer), int(tape.dealer)
 
+    def miss_deal(self) -> None:
+        """A deal of the match could not be replayed at all."""
+        self.deals += 1
+        self.lose_track()
+
     def lose_track(self) -> None:
         """Deals of the match may have gone unread."""
         self.dealer = ANYONE
@@ -64,22 +72,49 @@ class Match:
         self.pools, self.pools_as_paid = {}, None
         self.totals = self.columns = None
 
+    def rejoin(self, guessed: "Match", true: "Match") -> bool:
+        """This match once stood as `guessed`. Put `true` there, if no verdict would change."""
+        if guessed._outlook() != true._outlook() or self.deals_matter:
+            return False
+        if self.totals_matter and (guessed.totals != true.totals or guessed.stated != true.stated):
+            return False
+        if not self.totals_matter:
+            ours, before, right = self.totals, guessed.totals, true.totals
+            if before is None and right is not None:
+                return False
+            self.totals = None
+            if ours is not None and before is not None and right is not None:
+                self.totals = [ours[s] - before[s] + right[s] for s in range(len(ours))]
+            self.stated = self.stated and true.stated
+        self.deals += true.deals - guessed.deals
+        return True
+
+    def _outlook(self) -> list[object]:
+        """All that bears on later deals, but for the totals and the count of deals."""
+        pools = [self.pools, self.pools_as_paid, self.pools_astray]
+        return [self.seats, self.dealer, self.winners, self.columns, self.ended, pools]
+
     def go_on(self, referee: Referee, tape: Tape, trusted: bool) -> None:
         """Check a deal's running scores, and take over its result. `trusted`: the replay's too."""
-        seats, options = tape.seats, referee.rules.options
+        seats, rules = tape.seats, referee.match_rules
         if self.pools is None:
             self.totals = [0] * seats
-            games = options.columns if isinstance(options, EightsOptions) else 0
-            self.columns = [[0] * games for _ in range(seats)] if games else None
+            self.columns = [[0] * rules.columns for _ in range(seats)] if rules.columns else None
         elif seats != self.seats:
             self.totals = self.columns = None
         self.deals += 1
         self.seats = seats
         self.complete = True
+        self.deals_matter |= rules.deals != 0
+        if tape.has(layout.HAS_TOTALS) or rules.target or rules.loss_limit:
+            self.totals_matter = True
         replayed = trusted and referee.phase == OVER
         # A running score may follow from the payouts as claimed or as due: it is one slip at most.
-        claimed, due = claimed_payouts(referee, tape), due_payouts(referee) if replayed else None
-        gains = [each for each in (claimed, due) if each is not None]
+        claimed = claimed_payouts(referee, tape)
+        gains = [] if claimed is None else [claimed]
+        due = due_payouts(referee) if replayed and (claimed is None or referee.findings) else None
+        if due is not None:
+            gains.append(due)
         self.stated = tape.has(layout.HAS_TOTALS) or (self.stated and claimed is not None)
         self._add_totals(referee, tape, gains)
         if self.columns is not None or tape.has(layout.HAS_COLUMNS):
@@ -87,18 +122,14 @@ class Match:
         self._carry_pools(referee, tape, replayed)
         self.winners = referee.winners if replayed else NOT_KNOWN
         if tape.has(layout.HAS_WINNERS):
-            self.winners = 0
-            for seat in tape.winners():
-                self.winners |= 1 << seat
-        self.dealer = self._next_dealer(options.next_dealer, tape, gains)
+            self.winners = tape.winner_set()
+        self.dealer = self._next_dealer(rules.next_dealer, tape, gains)
         if not self.ended:
             self.ended = self._ending(referee)
 
     def _add_totals(self, referee: Referee, tape: Tape, gains: list[list[int]]) -> None:
         before = self.totals
-        sums: list[list[int]] = []
-        if before is not None:
-            sums = [[total + gain[seat] for seat, total in enumerate(before)] for gain in gains]
+        sums = [] if before is None else [_added(before, gain) for gain in gains]
         self.totals = sums[0] if sums else None
         if not tape.has(layout.HAS_TOTALS):
             return
@@ -120,12 +151,11 @@ class Match:
         finding.expected, finding.found = sums[0] if sums else None, found
 
     def _add_columns(self, referee: Referee, tape: Tape, gains: list[list[int]]) -> None:
-        options = referee.rules.options
-        games = options.columns if isinstance(options, EightsOptions) else 0
+        games, target = referee.match_rules.columns, referee.match_rules.column_target
         before = self.columns
         sheets: list[list[list[int]]] = []
         if before is not None:
-            sheets = [_entered(before, gain, _column_target(referee)) for gain in gains]
+            sheets = [_entered(before, gain, target) for gain in gains]
         self.columns = sheets[0] if sheets else None
         if not tape.has(layout.HAS_COLUMNS):
             return
@@ -151,18 +181,42 @@ class Match:
 
     def _carry_pools(self, referee: Referee, tape: Tape, replayed: bool) -> None:
         self.pools_as_paid = None
-        if tape.has(layout.HAS_POOLS_AFTER):
-            amounts = pools_by_index(referee, tape.pools(tape.pools_after_at))
-            self.pools = _carried(referee, amounts)
-            if replayed and referee.findings and not referee.ledger.doubt:
-                self.pools_astray |= self.pools != pools_left(referee)
+        settled = replayed and not referee.ledger.doubt
+        if settled and self.pools_astray:
+            for transfer in referee.ledger.transfers():
+                if transfer.reason == POOL:
+                    self.pools_astray &= ~(1 << (transfer.payer - FIRST_POOL))
+        if settled and not referee.findings:
+            self.pools = self.pools if self._holds_dues(referee) else _carried(pools_left(referee))
+        elif tape.has(layout.HAS_POOLS_AFTER):
+            claimed = _named(referee, pools_by_index(referee, tape.pools(tape.pools_after_at)))
+            self.take_pools(referee, claimed, pools_left(referee) if settled else claimed)
         elif replayed:
-            self.pools = _carried(referee, pools_left(referee).values())
-            if referee.itemised and referee.findings and not referee.ledger.doubt:
-                as_paid = _carried(referee, pools_as_paid(referee))
+            self.pools = _carried(pools_left(referee))
+            if referee.itemised and settled:
+                as_paid = _named(referee, pools_as_paid(referee))
                 self.pools_as_paid = None if as_paid == self.pools else as_paid
         else:
             self.pools = {}
+
+    def _holds_dues(self, referee: Referee) -> bool:
+        """Whether a deal leaves the pools as it found them, which spares a new dictionary."""
+        pools = self.pools
+        if pools is None or len(pools) != len(referee.pools):
+            return False
+        for index in range(len(referee.pools)):
+            held = pools.get(referee.pools[index])
+            if held is None or held != referee.ledger.balances[FIRST_POOL + index]:
+                return False
+        return True
+
+    def take_pools(
+        self, referee: Referee, held: dict[str, int | None], due: dict[str, int | None]
+    ) -> None:
+        self.pools = held
+        for index, name in enumerate(referee.pools):
+            if held.get(name) != due.get(name):
+                self.pools_astray |= 1 << index
 
     def _next_dealer(self, rule: str, tape: Tape, gains: list[list[int]]) -> i64:
         if rule == "left" or rule == "right":
@@ -176,30 +230,37 @@ class Match:
         return ANYONE
 
     def _ending(self, referee: Referee) -> str:
-        options = referee.rules.options
-        if self.deals == options.match_deals:
+        rules = referee.match_rules
+        if self.deals == rules.deals:
             return f"it is for {counted(self.deals, 'deal')}"
         totals, columns = self.totals, self.columns
         if totals is not None:
-            if options.match_target and max(totals) >= options.match_target:
-                return f"a total had reached {options.match_target}"
-            if options.match_loss_limit and self.stated and min(totals) < -options.match_loss_limit:
-                return f"a seat had lost more than {options.match_loss_limit}"
-        if columns is not None and not _open_games(columns, _column_target(referee)):
+            if rules.target and max(totals) >= rules.target:
+                return f"a total had reached {rules.target}"
+            if rules.loss_limit and self.stated and min(totals) < -rules.loss_limit:
+                return f"a seat had lost more than {rules.loss_limit}"
+        if columns is not None and not _open_games(columns, rules.column_target):
             return "all its games were closed"
         return ""
 
 
-def _carried(referee: Referee, amounts: Iterable[int | None]) -> dict[str, int | None]:
-    return {
-        name: amount if amount is None or abs(amount) <= MAX_AMOUNT else None
-        for name, amount in zip(referee.pools, amounts, strict=True)
-    }
+def _added(totals: list[int], gains: list[int]) -> list[int]:
+    sums = totals.copy()  # faster than growing a list
+    for seat in range(len(sums)):
+        sums[seat] += gains[seat]
+    return sums
 
 
-def _column_target(referee: Referee) -> int:
-    options = referee.rules.options
-    return options.column_target if isinstance(options, EightsOptions) else 0
+def _named(referee: Referee, amounts: list[int]) -> dict[str, int | None]:
+    return _carried({name: amounts[index] for index, name in enumerate(referee.pools)})
+
+
+def _carried(pools: dict[str, int | None]) -> dict[str, int | None]:
+    """A pool that has grown past the limit is no longer followed."""
+    for name, amount in pools.items():
+        if amount is not None and abs(amount) > MAX_AMOUNT:
+            pools[name] = None
+    return pools
 
 
 def _open_games(columns: list[list[int]], target: int) -> list[int]:

@@ -17,6 +17,7 @@ from cardrules.hands import Hand, Heap
 from cardrules.ledger import FIRST_POOL, Ledger
 from cardrules.limits import MAX_SEATS
 from cardrules.listener import NAMED, Listener
+from cardrules.match_rules import MatchRules
 from cardrules.reveal import proved_cards
 from cardrules.rulesets import Rules
 from cardrules.tape.batch import Batch
@@ -42,6 +43,7 @@ class Referee(Listener):
     def __init__(self, rules: Rules, pools: list[str]) -> None:
         super().__init__()
         self.rules = rules
+        self.match_rules: Final = MatchRules(rules.options)
         self.pools = pools
         self.pool_parties: dict[str, int] = {}
         for index, name in enumerate(pools):

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from cardrules.findings import Verdict
 
+# By player's name, or else by seat: the deals that could be settled, and the sum due in them.
+Winnings = dict[int | str, tuple[int, int]]
+
 
 class Audit(Struct):
     """Deals are numbered from 0 within the batch."""
@@ -12,6 +15,5 @@ class Audit(Struct):
     events: int = 0
     verdicts: list[Verdict] = []
     refused: list[tuple[int, str]] = []  # deals whose rules are unknown or impossible, and why
-    # By player's name, or else by seat: the deals that could be settled, and the sum due in them.
-    winnings: dict[int | str, tuple[int, int]] = {}
+    winnings: Winnings = {}
     units: set[str] = set()  # of the winnings: "counters", "points", both or neither

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING
 
 from cardaudit.bulk.task import Checked, Job, auditor_for, placed, release
 from cardaudit.problems import Problem
+from cardrules.audit import Fork
 from cardrules.limits import MAX_OPEN_MATCHES
 from cardrules.match import Match
 from cardrules.spelling import quote
 from cardrules.tape.decode import match_names
+from cardrules.winnings import add_winnings
 
 if TYPE_CHECKING:
     import sqlite3
@@ -50,18 +52,20 @@ class MatchBook:
         self._make_room()
 
     def _check_again(self, checked: Checked, true: dict[str, Match], unheeded: int) -> None:
-        names = set(true)
-        guessed: dict[str, Match] = {}
+        forks = {name: Fork(match, checked.matches[name]) for name, match in true.items()}
         auditor = auditor_for(self._job)
-        verdicts = [verdict for verdict in checked.verdicts if verdict.match not in names]
+        verdicts = {verdict.game: verdict for verdict in checked.verdicts}
         for run in checked.runs:
-            checked.add_winnings(auditor.audit(run.batch, guessed, names, run.gaps).winnings, -1)
-            audit = auditor.audit(run.batch, true, names, unheeded + run.gaps)
-            checked.add_winnings(audit.winnings)
-            verdicts += placed(audit, run)
+            if forks:
+                guessed, right = auditor.audit_again(run.batch, forks, run.gaps, unheeded)
+                add_winnings(checked.winnings, right.winnings)
+                add_winnings(checked.winnings, guessed.winnings, -1)
+                for verdict in guessed.verdicts:
+                    verdicts.pop(run.games[verdict.game], None)
+                verdicts |= {verdict.game: verdict for verdict in placed(right, run)}
         release(self._job, auditor)
-        checked.verdicts = sorted(verdicts, key=lambda verdict: verdict.game)
-        checked.matches |= true
+        checked.verdicts = [verdicts[game] for game in sorted(verdicts)]
+        checked.matches |= {name: fork.true for name, fork in forks.items()}
 
     def _refusal(self, checked: Checked, name: str) -> Problem:
         cause = (

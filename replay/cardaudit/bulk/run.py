@@ -11,6 +11,7 @@ from cardaudit.bulk.task import Checked, Job, check
 from cardaudit.formats.pieces import Numbering, Piece, Run, cut
 from cardaudit.problems import Problem
 from cardrules.findings import Verdict
+from cardrules.results import Winnings
 
 
 class Outcome(Struct):
@@ -21,8 +22,7 @@ class Outcome(Struct):
     problems: list[Problem] = []
     deals: int = 0  # replayed, with or without a verdict
     events: int = 0
-    # By player's name, or else by seat: the deals that could be settled, and the sum due in them.
-    winnings: dict[int | str, tuple[int, int]] = {}
+    winnings: Winnings = {}
     size: int = 0  # bytes of input, as stored
     units: set[str] = set()  # of the winnings: "counters", "points", both or neither
     runs: list[Run] = []  # the deals themselves, for a job with no replay
@@ -64,10 +64,9 @@ class _File:
             for finding in verdict.findings:
                 finding.file, finding.game = file, game
         problems = [numbering.place(problem, first) for problem in checked.problems]
-        winnings = {who: won for who, won in checked.winnings.items() if won[0]}
         size, self.position = position - self.position, position
-        counts = checked.deals, checked.events
-        outcome = Outcome(file, checked.verdicts, problems, *counts, winnings, size, checked.units)
+        counts = checked.deals, checked.events, checked.winnings
+        outcome = Outcome(file, checked.verdicts, problems, *counts, size, checked.units)
         if self.keeps_runs:
             outcome.runs = checked.runs
             for run in checked.runs if first else []:

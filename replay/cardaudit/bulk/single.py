@@ -206,7 +206,7 @@ class Log:
                     index = run.games.index(game)
                     batch = Batch(batch.texts, batch.data[: _tape_at(batch, index).start], index)
                 if match in batch.texts:
-                    auditor.audit(batch, matches, {match}, gaps)
+                    auditor.audit(batch, matches, match, gaps)
             except TapeError:
                 gaps += 1
             if last:

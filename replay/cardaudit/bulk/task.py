@@ -12,10 +12,10 @@ from cardaudit.problems import Problem
 from cardrules.audit import Auditor
 from cardrules.findings import Verdict
 from cardrules.match import Match
-from cardrules.results import Audit
+from cardrules.results import Audit, Winnings
 from cardrules.rulesets import Rulebook
 from cardrules.tape.batch import TapeError
-from cardrules.tape.decode import match_names
+from cardrules.winnings import add_winnings
 
 _CLAIMS = {"wrong-payout": "payouts", "wrong-winner": "winners", "wrong-total": "totals"}
 
@@ -37,17 +37,12 @@ class Checked(Struct):
     events: int = 0
     verdicts: list[Verdict] = []
     problems: list[Problem] = []
-    winnings: dict[int | str, tuple[int, int]] = {}
+    winnings: Winnings = {}
     units: set[str] = set()
     matches: dict[str, Match] = {}  # as they stand after the piece
     informed: bool = False  # they began in their true state
     gaps: int = 0  # problems that cost games; if `informed`, since the start of the file
     runs: list[Run] = []  # kept if there are matches, or no replay
-
-    def add_winnings(self, winnings: dict[int | str, tuple[int, int]], sign: int = 1) -> None:
-        for who, (deals, won) in winnings.items():
-            before = self.winnings.get(who, (0, 0))
-            self.winnings[who] = (before[0] + sign * deals, before[1] + sign * won)
 
 
 _auditors: dict[bytes, Auditor] = {}
@@ -82,10 +77,7 @@ def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: i
         run.gaps = checked.gaps
         checked.games += len(run.games)
         try:
-            if known:
-                for name in match_names(run.batch):
-                    checked.matches.setdefault(name, known.get(name) or Match())
-            audit = auditor.audit(run.batch, checked.matches, gaps=run.gaps)
+            audit = auditor.audit(run.batch, checked.matches, gaps=run.gaps, earlier=known)
         except TapeError as error:
             checked.problems.append(spoilt(run.games, error))
             checked.gaps += 1
@@ -93,7 +85,7 @@ def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: i
         checked.deals += audit.deals
         checked.events += audit.events
         checked.verdicts += placed(audit, run)
-        checked.add_winnings(audit.winnings)
+        add_winnings(checked.winnings, audit.winnings)
         checked.units |= audit.units
         for deal, cause in audit.refused:
             line = run.lines[deal] if run.lines else None

@@ -6,6 +6,7 @@ from cardaudit.bulk.run import Outcome
 from cardaudit.formats.spellings import fold
 from cardaudit.reports.debts import Debts
 from cardrules.findings import Finding, Verdict
+from cardrules.results import Winnings
 
 MOST_PLAYERS = 20_000
 _ENOUGH_TO_TELL = 5  # deals in a file, before it is said to be played by other rules
@@ -123,11 +124,10 @@ class Tally:
                 self.players_left_out = True
         return conduct
 
-    def _add_winnings(self, winnings: dict[Who, tuple[int, int]]) -> None:
+    def _add_winnings(self, winnings: Winnings) -> None:
         due = self.due
         for who, (_, amount) in winnings.items():
-            who = self.known_as(who)
-            if who in due:
+            if who in due or (who := self.known_as(who)) in due:
                 due[who] += amount
             elif len(due) < MOST_PLAYERS:
                 due[who] = amount

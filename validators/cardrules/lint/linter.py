@@ -1,9 +1,8 @@
 """From a batch of deals to the findings that need no replay."""
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
-from cardrules.audit import Auditor, in_event_order
+from cardrules.audit import Auditor
 from cardrules.claims import claims_result, note_unchecked
 from cardrules.dealing import begin
 from cardrules.findings import Finding, Verdict
@@ -18,6 +17,8 @@ from cardrules.tape import layout
 from cardrules.tape.decode import read_deal, unknown_fields
 from cardrules.tape.reader import Tape
 from cardrules.unknown import warn_of_unknown
+from cardrules.verdicts import in_event_order
+from cardrules.winnings import Takings
 
 
 class Linter(Auditor):
@@ -40,7 +41,7 @@ class Linter(Auditor):
         index: i64,
         match: Match | None,
         audit: Audit,
-        winnings: vec[i64],
+        takings: Takings | None,
     ) -> i64:
         referee.on_trial = True  # its position is not the true one, so findings leave that out
         begin(referee, tape, None if match is None else match.pools, 0)

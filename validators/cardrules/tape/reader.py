@@ -307,7 +307,10 @@ class Tape:
 
     def amounts(self, at: i64) -> list[int]:
         self.pos = at
-        return [self.amount() for _ in range(self.number())]
+        amounts = [0] * self.number()  # faster than growing a list
+        for item in range(len(amounts)):
+            amounts[item] = self.amount()
+        return amounts
 
     def pools(self, at: i64) -> dict[str, int]:
         self.pos = at
@@ -325,6 +328,13 @@ class Tape:
     def winners(self) -> list[int]:
         self.pos = self.winners_at
         return [self.number() for _ in range(self.number())]
+
+    def winner_set(self) -> i64:
+        self.pos = self.winners_at
+        seats: i64 = 0
+        for _item in range(self.number()):
+            seats |= 1 << self.number()
+        return seats
 
     def columns(self) -> list[list[int]]:
         self.pos = self.columns_at

@@ -1,0 +1,92 @@
+"""A match has the same verdicts wherever its log is cut, whatever its records say or omit."""
+
+import pickle
+from concurrent.futures import Future
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+import cardrules
+from bulk.logs import write_in_chunks
+from cardaudit.bulk.run import verify_files
+from cardaudit.bulk.task import Job, check
+from cardaudit.formats import pieces
+from cardrules.winnings import add_winnings
+from model.match import Match
+from rules.tables import play_out
+
+LIMITS = [{"match_deals": 9}, {"match_target": 60}, {"match_loss_limit": 10}]
+
+
+class Strangers:
+    """Workers who know nothing of the pieces before their own."""
+
+    def room(self):
+        return 3
+
+    def submit(self, job, piece):
+        future = Future()
+        future.set_result(pickle.loads(pickle.dumps(check(job, piece))))
+        return future
+
+
+def careless_match(rules, name, random):
+    """Its deals leave out some claims, have others wrong, and are not always seen in full."""
+    match = Match(rules.options, 4)
+    thoroughness = {claim: random.choice([0, 0.2, 1]) for claim in ("totals", "pools_after")}
+    limits = random.choice(LIMITS)
+    limited_from = random.choice([0, 8, 20])
+    for number in range(random.randint(1, 14)):
+        game = play_out(rules, random, 4, match.dealer, match.pools, match.winners)
+        match.enter(game.table)
+        claims = {**game.claims(), "totals": list(match.totals)}
+        claims = {k: v for k, v in claims.items() if random.random() < thoroughness.get(k, 0.9)}
+        events = game.record["events"] + game.table.payments * (random.random() < 0.3)
+        deal = game.deal(
+            rules=rules.name,
+            match=name,
+            events=events,
+            players=random.sample("abcdefg", 4),
+            **claims,
+        )
+        deal.options = limits if number >= limited_from else None
+        if random.random() > thoroughness["pools_after"]:
+            deal.pools_before = None
+        mishaps = [
+            replace(deal, events=deal.events[:-1]),
+            replace(deal, hands=[deal.hands[0], *[["??"] * len(h) for h in deal.hands[1:]]]),
+            replace(deal, pools_after=dict.fromkeys(game.table.pools, 3)),
+            replace(deal, payouts=[1, -1, 0, 0]),
+            replace(deal, options={"no-such-option": 1}),
+        ]
+        yield random.choice(mishaps) if random.random() < 0.1 else deal
+
+
+def findings(log, job, workers):
+    outcomes = list(verify_files([str(log)], job, workers))
+    winnings = {}
+    for outcome in outcomes:
+        add_winnings(winnings, outcome.winnings)
+    return [(outcome.verdicts, outcome.problems) for outcome in outcomes], winnings
+
+
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("name", ["fan-tan", "hollywood-eights", "yellow-dwarf", "spinado"])
+def test_workers_find_what_one_process_finds(tmp_path, monkeypatch, name, seed):
+    random = Random(f"{name}{seed}")
+    monkeypatch.setattr(pieces, "PIECE_GAMES", random.choice([2, 4, 10]))
+    rules = cardrules.ruleset(name)
+    waiting = [list(careless_match(rules, f"m{number}", random)) for number in range(8)]
+    deals = []
+    while waiting:
+        deals.append(random.choice(waiting[:2]).pop(0))
+        waiting = [match for match in waiting if match]
+    log = write_in_chunks(tmp_path / "log.cardlog", deals, 2)
+    if seed % 2:
+        data = bytearray(log.read_bytes())
+        data[random.randrange(len(data) // 2)] ^= 1
+        log.write_bytes(data)
+    for job in (Job(), Job(replay=False)):
+        alone = findings(log, job, None)
+        assert findings(log, job, Strangers()) == alone
