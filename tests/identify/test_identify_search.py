@@ -176,6 +176,29 @@ def test_one_wild_starter_in_a_long_log_is_a_bad_deal():
     assert (result.found.rules, odd_ones(result)) == (book, ["odd"])
 
 
+@pytest.mark.parametrize("every", [10, 50])
+def test_a_few_cards_dealt_twice_bring_no_second_pack(every):
+    book = ruleset("crazy-eights")
+    deals = [
+        replace(deal, stock=None) for deal in log(book.amend({"forced_play": True}), [3], 100, 1)
+    ]
+    spoilt = [deal for deal in deals if len(deal.events) < 30][:: every // 10][: 100 // every]
+    for deal in spoilt:
+        played = {event.card for event in deal.events if isinstance(event, Play)}
+        hand = next(hand for hand in deal.hands if not played.issuperset(hand))
+        hand[next(at for at, card in enumerate(hand) if card not in played)] = deal.table[0]
+    result = learn(deals)
+    assert result.found.rules.options.two_packs_from == book.options.two_packs_from
+    assert odd_ones(result) == [deal.id for deal in spoilt]
+
+
+@pytest.mark.parametrize("named", ["crazy-eights", None])
+def test_card_values_alone_bring_no_columns(named):
+    rules = ruleset("crazy-eights").amend({"values": {"A": 15, "8": 20 if named else 25}})
+    deals = [replace(deal, rules=named) for deal in log(rules, [4], 80, 1)]
+    assert learn(deals).found.rules == rules
+
+
 def test_of_two_house_rules_that_fit_the_stricter_is_chosen():
     rules = ruleset("crazy-eights").amend({"wild_starter": "own-suit"})
     assert learn(log(rules, [4], 60, 1)).found.rules == rules
@@ -192,9 +215,11 @@ def test_wrong_payouts_do_not_move_the_amounts():
     assert odd_ones(result) == [deal.id for deal in deals[::5]]
 
 
-def test_cards_valued_by_suit_are_a_bug_that_spares_the_other_ranks():
-    rules = ruleset("crazy-eights").amend({"scoring": "minus-own-hand", "values": {"A": 12}})
-    deals = log(rules, [5], 60, 1)
+@pytest.mark.parametrize("players", [5, 15])
+def test_cards_valued_by_suit_are_a_bug_that_spares_the_other_ranks(players):
+    options = {"scoring": "minus-own-hand", "values": {"A": 12}, "max_players": max(players, 7)}
+    rules = ruleset("crazy-eights").amend(options)
+    deals = log(rules, [players], 60, 1)
     for deal in deals:
         game = Game(deal, rules)
         for event in deal.events:
@@ -280,6 +305,18 @@ def seen_by_seat_0(deal):
 def test_hidden_cards_neither_hide_a_rule_nor_invent_one(name, options):
     rules = ruleset(name).amend(options)
     assert learn([seen_by_seat_0(deal) for deal in log(rules, [4], 80, 1)]).found.rules == rules
+
+
+def test_a_spectators_log_neither_forces_play_nor_excuses_counters_from_nowhere():
+    book = ruleset("crazy-eights")
+    deals = [seen_by_seat_0(deal) for deal in log(book, [4], 100, 1)]
+    for deal in deals:
+        deal.hands[0] = ["??"] * len(deal.hands[0])
+        deal.events = [replace(e, card="??") if isinstance(e, Draw) else e for e in deal.events]
+    for deal in deals[::20]:
+        deal.payouts[0] += 7
+    result = learn(deals)
+    assert (result.found.rules, odd_ones(result)) == (book, [deal.id for deal in deals[::20]])
 
 
 def matches(rules, count, length, next_dealer):

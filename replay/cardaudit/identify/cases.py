@@ -9,8 +9,9 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from msgspec import json, structs
 
+from cardrules.cards import HIDDEN, NAMES
 from cardrules.match import Match
-from cardrules.record import Deal, Pay
+from cardrules.record import Deal, Draw, Pay
 from cardrules.tape.reader import Tape
 from cardrules.tape.writer import to_batch
 
@@ -39,8 +40,11 @@ class Case:
     gains: list[int] | None = None  # by seat
     pools: dict[str, int] = field(default_factory=dict)  # what is left in each
     weight: float = 1.0  # how many deals of the log it stands for, beside the other cases
+    hidden: frozenset[int] = frozenset()  # the seats that had a card which was not seen
     muted: bool = False  # its amounts are no evidence
-    freedom: dict[bytes, float] = field(default_factory=dict)  # as worked out, by rules
+    freedom: dict[tuple[bytes, bool], float] = field(
+        default_factory=dict
+    )  # as worked out, by rules
 
     def without_shared_options(self) -> Deal:
         return structs.replace(self.deal, options=json.decode(self.own) if self.own else None)
@@ -64,6 +68,10 @@ def prepare(cases: list[Case]) -> list[Case]:
         deal, link = case.deal, case.link
         case.tape = Tape(to_batch(deal))
         case.tape.advance()
+        case.hidden = frozenset(
+            [seat for seat, hand in enumerate(deal.hands) if NAMES[HIDDEN] in hand]
+            + [e.seat for e in deal.events if isinstance(e, Draw) and e.card == NAMES[HIDDEN]]
+        )
         own = {key: value for key, value in (deal.options or {}).items() if key not in shared}
         case.own = json.encode(own) if own else b""
         case.gains = _gains(

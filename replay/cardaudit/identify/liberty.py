@@ -6,6 +6,7 @@ adds moves, the difference in `freedom` is about how many of them such a player 
 """
 
 from collections.abc import Iterable
+from math import comb
 from typing import Any, Final
 
 from msgspec import Struct
@@ -17,8 +18,9 @@ from cardaudit.identify.hints import HABITS, NO_FINES, RESULT_OPTIONS, UNCHECKED
 from cardaudit.identify.space import Space, of_play
 from cardaudit.identify.trial import MOVES, freedom, full_points, move_points
 from cardaudit.lint.ineffective import idle_options
-from cardrules.cards import RANKS
-from cardrules.record import Play
+from cardrules.cards import HIDDEN, NAMES, RANKS
+from cardrules.record import Draw, Play
+from cardrules.referees import referee_for
 from cardrules.rulesets import Rules
 
 CONVINCING: Final = 7.0  # a random player keeps to the stricter rule once in e ** 7 logs
@@ -74,6 +76,10 @@ def chances_of(rules: Rules, option: str, strict: Any, cases: list[Case]) -> dic
     loose = value_of(rules, option)
     if option == "wild_starter" and strict == "buried" != loose:
         return dict.fromkeys(cases, len(value_of(rules, "wild")) / len(RANKS))
+    if option == "two_packs_from":
+        more, fewer = referee_for(rules).packs, referee_for(changed(rules, {option: strict})).packs
+        doubled = [case for case in cases if more(case.tape.seats) > fewer(case.tape.seats)]
+        return {case: _likely_twins(case) for case in doubled}
     if option in UNCHECKED and UNCHECKED[option](loose, strict):
         return {case: 1.0 for case in cases if _is_checked(case, option)}
     if option in RESULT_OPTIONS:
@@ -81,6 +87,14 @@ def chances_of(rules: Rules, option: str, strict: Any, cases: list[Case]) -> dic
     stricter = changed(rules, {option: strict})
     gaps = zip(cases, freedom(rules, cases), freedom(stricter, cases), strict=True)
     return {case: more - less for case, more, less in gaps if more > less + 1e-9}
+
+
+def _likely_twins(case: Case) -> float:
+    """How many cards would be seen twice, as a rule, if a deal were from two packs."""
+    deal = case.deal
+    seen = {card for cards in (*deal.hands, deal.table or ()) for card in cards}
+    seen |= {event.card for event in deal.events if isinstance(event, Draw | Play)}
+    return comb(len(seen - {NAMES[HIDDEN]}), 2) / (2 * HIDDEN - 1)
 
 
 def _is_checked(case: Case, option: str) -> bool:
@@ -96,7 +110,7 @@ class Restraint:
         self.rules = rules
         points = dict(zip(cases, move_points(rules, cases), strict=True))
         self.cases = [case for case in cases if points[case] == MOVES]
-        self.freedom = dict(zip(self.cases, freedom(rules, self.cases), strict=True))
+        self.freedom = dict(zip(self.cases, freedom(rules, self.cases, in_sight=True), strict=True))
 
     def obeys(self, rules: Rules) -> bool:
         return all(points == MOVES for points in move_points(rules, self.cases))
@@ -107,7 +121,8 @@ class Restraint:
     def lost(self, rules: Rules, cases: list[Case] | None = None) -> list[float]:
         """The freedom that other rules take from each case."""
         cases = self.cases if cases is None else cases
-        return [self.freedom[c] - f for c, f in zip(cases, freedom(rules, cases), strict=True)]
+        left = zip(cases, freedom(rules, cases, in_sight=True), strict=True)
+        return [self.freedom[case] - each for case, each in left]
 
     def strictest(self, changes: Iterable[Change], thorough: bool) -> Change | None:
         """The change that every case obeys through the most chances to break it.

@@ -6,7 +6,7 @@ from typing import Final
 
 from cardaudit.identify.bugs import Bug, undue_operas
 from cardaudit.identify.cases import Case, spread
-from cardaudit.identify.changes import changed, distance
+from cardaudit.identify.changes import book_of, changed, distance
 from cardaudit.identify.climb import PRICE, Judge, climb, prune
 from cardaudit.identify.hints import NO_FINES
 from cardaudit.identify.liberty import Liberty, cheating, tighten
@@ -104,8 +104,15 @@ def _nearest_ruleset(rules: Rules, cases: list[Case], kept: set[str], hint: str 
         tidy(prune(Rules(name, rules.options), cases, full_points, kept), cases)
         for name in _relatives(rules)
     ]
+
+    def is_borne_out(each: Rules) -> bool:
+        """Columns end a match, so they may not come in only because some card values fit."""
+        if not getattr(book_of(each).options, "columns", 0) or each.name == hint:
+            return True
+        return any(case.deal.columns for case in cases) or (hint is None and not distance(each))
+
     return max(
-        rebased,
+        filter(is_borne_out, rebased),
         key=lambda each: (
             round(sum(full_points(each, cases)) - PRICE * distance(each), 6),
             faults(each) == (0, 0),

@@ -32,14 +32,18 @@ def _cards_left(case: Case) -> list[Counter[str]]:
 
 
 def _by_card(ranks: dict[str, int], hands: list[Counter[str]]) -> dict[int, int] | None:
-    """The coefficient of each card, if those of the ranks come of counting one of these hands."""
+    """The coefficient of each card, if those of the ranks come of counting one of these hands.
+
+    There is none if they could as well come of another hand, with the same ranks in other suits.
+    """
+    found = []
     for hand in hands:
         counts = Counter(card[0] for card in hand.elements())
         if counts.keys() == ranks.keys():
             factor = sum(ranks.values()) // counts.total()
             if all(ranks[rank] == factor * count for rank, count in counts.items()):
-                return {_PACK.index(card): factor * count for card, count in hand.items()}
-    return None
+                found.append({_PACK.index(card): factor * count for card, count in hand.items()})
+    return found[0] if found and all(each == found[0] for each in found) else None
 
 
 def by_suit(rules: Rules, cases: list[Case]) -> Bug | None:

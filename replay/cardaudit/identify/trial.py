@@ -147,7 +147,9 @@ def full_points(rules: Rules, cases: list[Case]) -> Iterator[float]:
                 points += AMOUNTS * _NEARLY * _share_right(referee, case)
             elif case.gains is not None and referee.ledger.doubt:
                 # Rules do not explain an amount by making it depend on cards that nobody saw.
-                points += AMOUNTS * (1 + _share_right(referee, case)) / 2
+                # Counters must add up even so, which says a little more than points can.
+                unseen = _NEARLY if referee.in_points else 2 * _NEARLY
+                points += AMOUNTS * (unseen + _share_right(referee, case) / 2)
             else:
                 points += AMOUNTS
         yield points
@@ -184,11 +186,16 @@ def accounts(rules: Rules, cases: list[Case]) -> list[Account | None]:
     return found
 
 
-def freedom(rules: Rules, cases: list[Case]) -> Iterator[float]:
-    """For each case, the logarithm of the product of the numbers of legal moves at its events."""
+def freedom(rules: Rules, cases: list[Case], in_sight: bool = False) -> Iterator[float]:
+    """For each case, the logarithm of the product of the numbers of legal moves at its events.
+
+    `in_sight` leaves out the moves of hidden hands, which may break a rule and not be seen to.
+    """
     bench, options = _Bench(rules), structs.asdict(rules.options)
-    key = json.encode({name: options[name] for name in options if name not in RESULT_OPTIONS})
+    terms = json.encode({name: options[name] for name in options if name not in RESULT_OPTIONS})
     for case in cases:
+        unseen = case.hidden if in_sight else frozenset()
+        key = terms, bool(unseen)
         if key in case.freedom:
             yield case.freedom[key]
             continue
@@ -198,7 +205,8 @@ def freedom(rules: Rules, cases: list[Case]) -> Iterator[float]:
         referee.text_index = {text: at for at, text in enumerate(case.tape.texts)}
         total = 0.0
         for index, event in enumerate(case.deal.events):
-            if type(event) is not Pay and (moves := list_moves()) > 1:
+            counts = type(event) is not Pay and not (unseen and referee.to_move() in unseen)
+            if counts and (moves := list_moves()) > 1:
                 total += log(moves)
             referee.event = index
             hear(event)
