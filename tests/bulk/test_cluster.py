@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import zipfile
 from importlib.util import find_spec
 
@@ -20,21 +21,10 @@ def log(tmp_path):
     return write_in_chunks(tmp_path / "log.cardlog", with_faults(matches(40, 12)), 11)
 
 
-@pytest.mark.filterwarnings("ignore")
-def test_a_worker_may_be_killed(run, log, small_pieces, tmp_path, monkeypatch):
+@pytest.fixture
+def client(log, tmp_path):
     import distributed
 
-    submit, pieces = cluster.Cluster.submit, []
-
-    def submit_and_kill(self, job, piece):
-        pieces.append(submit(self, job, piece))
-        if len(pieces) == 10:  # the worker holds a result that has not been fetched
-            pieces[-1].exception(timeout=60)
-            [address] = client.who_has([pieces[-1]])[pieces[-1].key]
-            os.kill(pids[address], signal.SIGKILL)
-        return pieces[-1]
-
-    monkeypatch.setattr(cluster.Cluster, "submit", submit_and_kill)
     with (
         distributed.LocalCluster(
             host="127.0.0.1",
@@ -47,13 +37,53 @@ def test_a_worker_may_be_killed(run, log, small_pieces, tmp_path, monkeypatch):
         ) as local,
         distributed.Client(local, set_as_default=False) as client,
     ):
-        pids = client.run(os.getpid)
-        url = f"file://{log}"
-        remote = run("verify", url, "--format", "json", "--scheduler", local.scheduler_address)
+        yield client
+
+
+def at_the_tenth_piece(monkeypatch, mishap):
+    submit, futures = cluster.Cluster.submit, []
+
+    def submit_with_mishap(self, job, piece):
+        pending = submit(self, job, piece)
+        futures.append(pending.future)
+        if len(futures) == 10:
+            mishap(pending.future)
+        return pending
+
+    monkeypatch.setattr(cluster.Cluster, "submit", submit_with_mishap)
+    return futures
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("command", ["verify", "lint"])
+def test_a_worker_may_be_killed(run, log, small_pieces, client, monkeypatch, command):
+    def kill_its_worker(future):  # which holds a result that has not been fetched
+        future.exception(timeout=60)
+        [address] = client.who_has([future])[future.key]
+        os.kill(pids[address], signal.SIGKILL)
+
+    pids = client.run(os.getpid)
+    pieces = at_the_tenth_piece(monkeypatch, kill_its_worker)
+    url = f"file://{log}"
+    remote = run(command, url, "--format", "json", "--scheduler", client.scheduler.address)
     assert len(pieces) > 15
-    alone = run("verify", url, "--format", "json")
-    assert len(alone.findings) > 50
+    alone = run(command, url, "--format", "json")
+    assert len(alone.findings) > 15
     assert (remote.status, remote.findings) == (1, alone.findings)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_cluster_that_loses_every_worker(run, log, small_pieces, client, monkeypatch):
+    def close_all(_):
+        client.cluster.scale(0)
+        while client.nthreads():
+            time.sleep(0.05)
+        monkeypatch.setattr(cluster, "_PATIENCE", 1)
+
+    at_the_tenth_piece(monkeypatch, close_all)
+    result = run("verify", log, "--scheduler", client.scheduler.address)
+    assert result.status == 2
+    assert "not every game was checked: it has had no worker" in result.err
 
 
 def test_a_scheduler_that_is_not_there(run, log, tmp_path):

@@ -149,12 +149,24 @@ def all_gone(processes):
     return time.monotonic() < deadline
 
 
-def test_ctrl_c_ends_a_run_cleanly(busy_run):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_or_a_cancelled_job_ends_a_run_cleanly(busy_run, number):
     process, children, _ = busy_run
-    os.killpg(process.pid, signal.SIGINT)
+    os.killpg(process.pid, number)
     assert process.wait(60) == 130
     assert process.stderr.read().decode().endswith("error: interrupted\n")
     assert all_gone(children)
+
+
+def test_a_cancelled_conversion_leaves_no_file(tmp_path):
+    command = [sys.executable, "-m", "cardaudit", "convert", "-", tmp_path / "out.cardlog"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.02)
+        time.sleep(0.1)
+        process.terminate()
+        assert process.wait(60) == 130
+    assert not any(tmp_path.iterdir())
 
 
 def test_a_dead_worker_fails_the_run(busy_run):

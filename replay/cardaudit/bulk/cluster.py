@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from cardaudit.bulk.run import Pending
-from cardaudit.bulk.task import Job, check
+from cardaudit.bulk.task import Checked, Job, check
 from cardaudit.bulk.workers import WorkerError
 from cardaudit.formats.pieces import Piece
 from cardaudit.version import VERSION
 
-_PATIENCE = 30  # seconds to wait for the scheduler, and for a first worker
+_PATIENCE = 30  # seconds to wait for the scheduler, and for a worker when there is none
 
 
 def _version() -> str:
@@ -30,6 +30,27 @@ class _Call:
         return check(self.job, self.piece)
 
 
+class _Remote:
+    """A task under way. Dask would wait for ever on a cluster that has lost all its workers."""
+
+    def __init__(self, client: Any, future: Any) -> None:
+        self.client = client
+        self.future = future
+
+    def result(self) -> Checked:
+        while True:
+            try:
+                checked: Checked = self.future.result(timeout=1)
+                return checked
+            except TimeoutError:
+                if self.future.status == "error":
+                    raise
+            try:
+                self.client.wait_for_workers(1, timeout=_PATIENCE)
+            except TimeoutError:
+                raise WorkerError(f"it has had no worker for {_PATIENCE} seconds") from None
+
+
 class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -39,8 +60,7 @@ class Cluster:
         return self._room
 
     def submit(self, job: Job, piece: Piece) -> Pending:
-        pending: Pending = self._client.submit(_Call(job, piece), pure=False)
-        return pending
+        return _Remote(self._client, self._client.submit(_Call(job, piece), pure=False))
 
 
 @contextmanager
@@ -67,5 +87,5 @@ def cluster(address: str) -> Iterator[Cluster]:
             raise WorkerError(f"{address}: every worker needs cardaudit {VERSION}")
         try:
             yield Cluster(client)
-        except (dask.KilledWorker, dask.comm.CommClosedError, CancelledError) as error:
+        except (dask.KilledWorker, dask.comm.CommClosedError, CancelledError, WorkerError) as error:
             raise WorkerError(f"{address}: not every game was checked: {error}") from None

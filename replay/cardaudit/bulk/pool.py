@@ -20,6 +20,9 @@ from cardaudit.formats.pieces import Piece
 
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the run
+    for number in signal.valid_signals():
+        if signal.getsignal(number) is signal.default_int_handler:  # inherited from the parent
+            signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
 

@@ -5,6 +5,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -108,10 +109,19 @@ def _run(arguments: list[str]) -> int:
     return status
 
 
+def _end_cleanly_on_signals() -> None:
+    """A cancelled CI job ends as with Ctrl-C, and leaves no engine or unfinished file behind."""
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number is not None and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+
+
 def main(arguments: list[str] | None = None) -> int:
     if arguments is None:  # this process is ours
         gc.set_threshold(50_000)  # findings are many small objects, in no cycle
         atexit.register(gc.freeze)  # and a last collection is a tenth of a short run
+        _end_cleanly_on_signals()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -31,6 +31,7 @@ def add_jobs(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="processes to use; default: one for each core if the logs are large",
     )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,7 @@ import argparse
 import io
 import os
 import shlex
-import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from cardaudit.bulk.run import Outcome
 from cardaudit.ci.selection import Selection
@@ -88,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
     apply_settings(args)
     _check(args)
     try:
-        with _ending_cleanly(), Progress("Testing", 1) as progress:
+        with Progress("Testing", 1) as progress:
             result = _test(args, progress)
     except EngineError as error:
         complain(error)
@@ -126,19 +123,6 @@ def _check(args: argparse.Namespace) -> None:
         cause = f"{output}: this file is an input, so it will not be written over"
     if cause:
         raise InputError(Problem(cause, games=0))
-
-
-@contextmanager
-def _ending_cleanly() -> Iterator[None]:
-    """A CI service cancels a job with a signal that the engine, in its own group, does not get."""
-    numbers = [n for n in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(n) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
 
 
 def _test(args: argparse.Namespace, progress: Progress) -> Run:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def _lint(
     sizes = [size_of(file) for file in files if isinstance(file, str) and not is_rules(file)]
     size, deals = sum(filter(None, sizes)), 0
     with (
-        hire(args.jobs if sizes else 1, None, size) as workers,
+        hire(args.jobs, args.scheduler, size) if sizes else nullcontext() as workers,
         Progress("Linting", None if None in sizes else size) as progress,
     ):
         for file in files:

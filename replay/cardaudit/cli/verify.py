@@ -21,7 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_reporting(parser)
     add_project(parser)
     add_jobs(parser)
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
 
 
 def run(args: argparse.Namespace) -> int:

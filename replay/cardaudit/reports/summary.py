@@ -139,7 +139,10 @@ def debts(tally: Tally, most: int) -> list[Block]:
 def conclusion(tally: Tally) -> list[Line]:
     lines = [Line(_headline(tally))]
     if tally.problems:
-        trouble = f"{counted(tally.problems, 'problem')} kept part of the input from being checked."
+        kept = "may have kept" if tally.only_scars else "kept"
+        trouble = (
+            f"{counted(tally.problems, 'problem')} {kept} part of the input from being checked."
+        )
         lines.append(text(trouble, TONES["error"]))
     suspects = tally.suspects()
     if suspects:

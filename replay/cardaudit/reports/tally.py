@@ -38,6 +38,7 @@ class Tally:
         self.replayed = replayed
         self.deals = self.events = self.flagged = self.partly_checked = 0
         self.files = self.problems = 0
+        self.only_scars = True  # the problems are all damage that is not known to have cost a game
         self.unsettled = 0  # deals whose result could not be worked out
         self.codes: dict[tuple[str, str], Count] = {}  # by code and severity
         self.conduct: dict[Who, Conduct] = {}
@@ -62,6 +63,7 @@ class Tally:
         self.deals += outcome.deals
         self.events += outcome.events
         self.problems += len(outcome.problems)
+        self.only_scars &= all(p.kind == "damaged" and not p.games for p in outcome.problems)
         if self.replayed:
             self.units |= outcome.units
             self._add_winnings(outcome.winnings)
