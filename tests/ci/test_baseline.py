@@ -34,6 +34,12 @@ def test_a_finding_stays_known_when_its_deal_moves_or_is_renamed(run):
     assert against(run, "a.jsonl").status == 0
 
 
+def test_a_finding_stays_known_when_a_hand_is_listed_in_another_order(run):
+    record(run, write("a.jsonl", overpaid()))
+    hands = [hand[::-1] for hand in overpaid()["hands"]]
+    assert against(run, write("a.jsonl", overpaid() | {"hands": hands})).status == 0
+
+
 def test_a_finding_stays_known_when_another_of_its_deal_is_put_right(run):
     def paying(amount):
         payment = {"type": "pay", "from": 1, "to": 0, "amount": amount}

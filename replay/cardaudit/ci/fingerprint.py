@@ -37,7 +37,7 @@ def _essence(finding: Finding, deal: Deal | None) -> object:
         fault = sorted(deal.unknown or ())
     else:
         fault = [getattr(deal, name) for name in _FIELDS_AT_FAULT.get(finding.code, ())]
-    return [dealer, deal.hands, deal.table or [], deal.stock or [], moves, fault]
+    return [dealer, list(map(sorted, deal.hands)), deal.table or [], deal.stock or [], moves, fault]
 
 
 def fingerprint(finding: Finding, deal: Deal | None) -> str:
