@@ -54,6 +54,14 @@ class PipsByCardNumber(Eights):
         )
 
 
+@bug("crazy-eights")
+class AnyCardNamesASuit(ModelEngine):
+    """A suit is heeded with whatever card it comes."""
+
+    def allows(self, event):
+        return super().allows(event) or super().allows({k: event[k] for k in event if k != "suit"})
+
+
 @bug("crazy-eights", shipped=True)
 class StarterStaysInHand(Eights):
     """The turned starter also stays in the dealer's hand."""
@@ -615,6 +623,26 @@ class PilesSearchedFromSeatZero(Muggins):
         plays, card = super().right_plays(seat), self.hands[seat][0]
         owners = [s for s in self.seats if s != seat and self.fits(card, self.discards[s])]
         return [play(seat, card, pile=owners[0])] if owners and "pile" in plays[0] else plays
+
+
+@bug("muggins")
+class AnyPileThatFits(Muggins):
+    """Of two piles that fit, either will do."""
+
+    def right_plays(self, seat):
+        plays, card = super().right_plays(seat), self.hands[seat][0]
+        owners = [s for s in self.opponents(seat) if self.fits(card, self.discards[s])]
+        return (
+            [play(seat, card, pile=s) for s in owners] if owners and "pile" in plays[0] else plays
+        )
+
+
+@bug("muggins")
+class OwnMisplayCanBeChallenged(ModelEngine):
+    """A seat may challenge itself."""
+
+    def hears(self, event):
+        return super().hears(event | {"seat": self.game.left_of(event["against"])})
 
 
 @bug("muggins")

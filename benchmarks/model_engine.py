@@ -26,6 +26,7 @@ class Manners:
     passes_itself: bool = False  # when the pass is forced and free
     waits_for_passes: bool = False  # after a block, and at a stop in Yellow Dwarf
     last_wild: str = "either"  # or "plain", "named"
+    ignores_suits: bool = False  # that come with cards which are not wild
 
 
 class ModelEngine:
@@ -76,6 +77,12 @@ class ModelEngine:
 
     def event(self, request):
         event = request["event"]
+        if (
+            self.manners.ignores_suits
+            and "suit" in event
+            and event["card"][0] not in self.options.wild
+        ):
+            event = {key: event[key] for key in event if key != "suit"}
         if self.closing:
             if event != self.closing[0]:
                 return {"ok": False}

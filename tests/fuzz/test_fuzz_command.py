@@ -243,3 +243,17 @@ def test_the_reference_engine_passes_as_a_command(run):
     result = run("fuzz", "--rules", "rockaway", "--games", 6, "--", *CARDAUDIT, "engine")
     assert result.status == 0
     assert "Untested" not in result.out
+
+
+@pytest.mark.parametrize("flags", [["--select", "wrong-payout"], ["--ignore", "engine-crash"]])
+def test_no_selection_hides_a_breakdown(run, flags):
+    result = run("fuzz", "--rules", "jig", *flags, "--", "sh", "-c", "exit 3")
+    assert result.status == 1
+    assert "engine-crash" in result.out
+
+
+def test_a_hidden_failure_that_stops_every_game_is_no_pass(run):
+    engine = ["sh", "-c", """while read line; do echo '{"ok": false}'; done"""]
+    result = run("fuzz", "--rules", "jig", "--games", 2, "--select", "wrong-payout", "--", *engine)
+    assert result.status == 2
+    assert "no move was tested" in result.err

@@ -6,7 +6,7 @@ import pytest
 
 from any_rules import ONE_OF_EACH_FAMILY, any_rules
 from cardaudit import RulesError
-from cardaudit.fuzz import fuzz_engine, replay_log
+from cardaudit.fuzz import EngineError, fuzz_engine, replay_log
 from cardaudit.fuzz.reference import ReferenceEngine
 from cardrules.rulesets import RULESETS
 from model_engine import Manners, ModelEngine
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("brief")
 FILES = {path.name: path for path in sorted((ROOT / "corpus" / "house-rules").glob("*.toml"))}
 STRANGERS = {
     "terse": Manners(terse=True, passes_itself=True, last_wild="plain", refuses_fouls=True),
-    "patient": Manners(waits_for_passes=True, last_wild="named"),
+    "patient": Manners(waits_for_passes=True, last_wild="named", ignores_suits=True),
     "silent": Manners(omits=("legal", "turn", "over", "pack", "matches"), waits_for_passes=True),
 }
 
@@ -70,6 +70,36 @@ def test_what_an_engine_leaves_out_is_reported():
     assert "remedies for fouls" in untested
     assert run.situations["a hold-up"] == 0
     assert "Never reached\n  a wrongful pass\n" in str(run)
+
+
+def test_fields_that_the_protocol_lacks_are_ignored():
+    def noted(value):
+        if isinstance(value, list):
+            return [noted(each) for each in value]
+        return value | {"note": 1} if isinstance(value, dict) else value
+
+    class Chatty(ModelEngine):
+        def __call__(self, request):
+            reply = super().__call__(request)
+            lists = {key: noted(each) for key, each in reply.items() if isinstance(each, list)}
+            return noted(reply | lists)
+
+    run = fuzz_engine(Chatty, "fan-tan", games=4, players=4)
+    run.assert_clean()
+    assert run.untested == []
+
+
+def test_a_list_of_payments_that_is_always_empty_is_untested():
+    class Stub(ModelEngine):
+        def result(self):
+            return super().result() | {"payments": []}
+
+    assert fuzz_engine(Stub, "fan-tan", games=4).untested == ['itemised payments (no "payments")']
+
+
+def test_an_engine_in_place_of_its_class():
+    with pytest.raises(EngineError, match="Pass its class"):
+        fuzz_engine(ModelEngine(), "fan-tan")
 
 
 def test_only_the_tables_that_an_engine_offers_are_dealt():

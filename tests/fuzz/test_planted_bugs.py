@@ -37,6 +37,9 @@ def codes(found):
         ("OperaForAnyUnbrokenHand", 12, "wrong-payout", 14),
         ("WinnerStakesAgain", 40, "wrong-payout", 30),
         ("PenaltyCardsGoOnTop", 20, "card-not-held", 12),
+        ("AnyCardNamesASuit", 20, "illegal-play", 4),
+        ("AnyPileThatFits", 40, "wrong-ruling", 25),
+        ("OwnMisplayCanBeChallenged", 30, "wrong-ruling", 2),
     ],
 )
 def test_a_bug_is_shrunk_saved_and_run_again(name, games, code, most_events, tmp_path):
@@ -105,6 +108,8 @@ def test_the_symptoms_of_one_bug_are_one_failure():
         (lambda state: state | {"over": False}, "wrong-ending"),
         (lambda state: {"over": True}, "wrong-ending"),
         (lambda state: state | {"payouts": [p + 0.5 for p in state["payouts"]]}, "wrong-payout"),
+        (lambda state: state | {"payments": [], "payouts": None}, "wrong-payout"),
+        (lambda state: state | {"pools_after": {}}, "wrong-carry-over"),
         (lambda state: state | {"winners": [9]}, "garbled-reply"),
         (lambda state: state | {"legal": [{"type": "pass", "seat": 9}]}, "garbled-reply"),
     ],
@@ -114,7 +119,7 @@ def test_a_sound_engine_that_says_something_wrong(lie, code):
         def state(self, request):
             return lie(super().state(request))
 
-    assert set(codes(failures(Engine, "spinado", 3))) == {code}
+    assert set(codes(failures(Engine, "spinado", 3, Manners()))) == {code}
 
 
 @pytest.mark.usefixtures("brief")

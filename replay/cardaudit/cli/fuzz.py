@@ -17,6 +17,7 @@ from cardaudit.formats.output import ENDINGS, deal_writer
 from cardaudit.formats.pieces import Located, read_located
 from cardaudit.fuzz import report
 from cardaudit.fuzz.campaign import SECONDS, Budget, Campaign
+from cardaudit.fuzz.faults import BREAKDOWNS
 from cardaudit.fuzz.outcome import Run
 from cardaudit.fuzz.process import ProcessLink
 from cardaudit.fuzz.protocol import TIMEOUT, EngineError
@@ -91,7 +92,12 @@ def run(args: argparse.Namespace) -> int:
         complain(error)
         return TROUBLE
     selection = Selection.of(args.select, args.ignore)
-    shown = [each for each in result.failures if each.finding.code in selection]
+    # A breakdown cuts the testing short, so hiding it would pass whatever lies behind it.
+    shown = [
+        each
+        for each in result.failures
+        if each.finding.code in selection or each.finding.code in BREAKDOWNS
+    ]
     if hidden := len(result.failures) - len(shown):
         result.notes.append(f"{counted(hidden, 'failure')} hidden by select or ignore.")
     result.failures = shown
@@ -101,6 +107,9 @@ def run(args: argparse.Namespace) -> int:
         _report(result, [], args)
         raise
     _report(result, advice, args)
+    if hidden and not (result.failures or result.moves):
+        complain("no move was tested, because of a failure that select or ignore hides")
+        return TROUBLE
     return FINDINGS if result.failures else CLEAN
 
 

@@ -35,7 +35,7 @@ def fuzz_engine(
     seed: int = 0,
     seconds: float = SECONDS,
     games: int | None = None,
-    players: Sequence[int] | None = None,
+    players: int | Sequence[int] | None = None,
     timeout: float = TIMEOUT,
 ) -> Run:
     """Search for an engine's bugs, and shrink each one. Raises `EngineError` and `RulesError`.
@@ -45,7 +45,7 @@ def fuzz_engine(
     if seconds <= 0 or timeout <= 0 or (games is not None and games < 1):
         raise ValueError("seconds, games and timeout must be above 0")
     campaign = Campaign(link_to(engine, timeout), _rules(rules), seed)
-    return campaign.run(Budget(seconds, games), players)
+    return campaign.run(Budget(seconds, games), [players] if isinstance(players, int) else players)
 
 
 def replay_log(

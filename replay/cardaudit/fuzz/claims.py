@@ -15,7 +15,7 @@ from cardaudit.fuzz.rulings import (
     next_draw,
     respelt,
 )
-from cardrules import Challenge, Deal, Draw, Event, Game, Pass, Play, RecordError, Reshuffle
+from cardrules import Challenge, Deal, Draw, Event, Game, Pass, Pay, Play, RecordError, Reshuffle
 from cardrules.families.spinado import SpinadoReferee
 from cardrules.game import referee_of
 
@@ -102,19 +102,23 @@ def _missing(game: Game, legal: list[Event], moves: list[Event]) -> list[Event]:
     ]
 
 
-def with_claims(record: Deal, state: State) -> Deal:
+def with_claims(record: Deal, state: State, in_points: bool = False) -> Deal:
     """The record with the engine's result in place of the referee's."""
     payouts = None
     if state.payouts:
         due = dict(enumerate(record.payouts or ()))
         payouts = [_whole(amount, due.get(seat)) for seat, amount in enumerate(state.payouts)]
+    elif state.payments == [] and record.payouts is not None and not in_points:
+        payouts = [0] * len(record.hands)  # which is how a record says that nobody paid
+    payments = [Pay(*structs.astuple(payment)) for payment in state.payments or ()]
+    pools_left = any((record.pools_after or {}).values())
     in_match = record.match is not None
     return structs.replace(
         record,
-        events=[*record.events, *(state.payments or ())],
+        events=[*record.events, *payments],
         winners=None if state.winners is None else sorted(state.winners),
         payouts=payouts,
-        pools_after=state.pools_after or None,
+        pools_after=state.pools_after if state.pools_after or pools_left else None,
         totals=(in_match and state.totals) or None,
         columns=(in_match and any(state.columns or ()) and state.columns) or None,
     )

@@ -10,7 +10,7 @@ from cardaudit.fuzz.rulings import held, is_muggins, judge, last_play, shuffled,
 from cardaudit.fuzz.situations import Situation
 from cardaudit.fuzz.stage import Script, Stage
 from cardrules import Challenge, Event, Pass, Play, Rules
-from cardrules.cards import NAMES, RANKS, SUITS, names
+from cardrules.cards import NAMES, NUMBERS, RANKS, SUITS, names
 from cardrules.dealer import Layout
 from cardrules.families.dwarf import DwarfReferee
 from cardrules.families.eights import EightsReferee
@@ -182,6 +182,15 @@ class Director:
             stack = referee.stacks[seat]
             if plan.fouls == "last" and stack.size == 1 and not stack.discarded:
                 rate = 0.7
+            # An engine is likeliest to pass a misplay on a pile that the card does fit.
+            card = held(game, seat)[0]
+            piles = [at for at in range(plan.seats) if at != seat]
+            fitting = [
+                at for at in piles if referee.fits[NUMBERS[card]] & referee.stacks[at].showing
+            ]
+            tempting = [play for at in fitting if (play := Play(seat, card, pile=at)) not in legal]
+            if tempting and plan.fouls != "none" and chance.random() < 0.5:
+                return chance.choice(tempting)
         elif plan.fouls == "last":
             rate = 0.5 if seat == plan.hero and len(game.events) < 2 * plan.seats else 0.0
         if not rate or chance.random() > rate:

@@ -22,7 +22,7 @@ from cardaudit.fuzz.rulings import (
 )
 from cardaudit.fuzz.scorer import Scorer
 from cardaudit.fuzz.situations import Traits, Watcher
-from cardrules import Deal, Event, Finding, Game, Pass, RecordError
+from cardrules import Challenge, Deal, Event, Finding, Game, Pass, RecordError
 
 _CRASH_ON_PROBE: Key = ("engine-crash", "illegal event")
 
@@ -129,6 +129,8 @@ class Exchange:
             "legal-move-refused", f"The engine refused {what}.", self._game, event
         )
         notes = [f"It said: {answer.reason[:200]}"] if answer.reason else []
+        if isinstance(event, Challenge):  # which is legal only after a misplay
+            notes.insert(0, self._game.findings[-1].message)
         if self._unheard_pass is not None:
             notes.append(f"It had also refused seat {seat_of(self._unheard_pass)}'s forced pass.")
         finding.diagnosis = " ".join(notes) or None

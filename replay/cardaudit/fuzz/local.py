@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from cardaudit.fuzz.protocol import TIMEOUT, BreakdownError, Engine, Reply
+from cardaudit.fuzz.protocol import TIMEOUT, BreakdownError, Engine, EngineError, Reply
 
 
 class _Overdue(BaseException):
@@ -37,7 +37,11 @@ class LocalLink:
     def start(self) -> None:
         self.stop()
         self._traceback = ""
-        self._engine = self._factory()
+        try:
+            self._engine = self._factory()
+        except Exception as error:
+            hint = "Pass its class, or a function that makes one and takes no argument"
+            raise EngineError(f"the engine cannot be made: {error!r}. {hint}.") from error
         self._timed = _alarm_is_free()
         if self._timed:
             signal.signal(signal.SIGALRM, _interrupt)

@@ -81,13 +81,17 @@ def _wrong_details(game: Game, random: Random) -> list[Event]:
 
 
 def challenges(game: Game, random: Random) -> list[Event]:
-    """Of the last play and of the one before, each with either ruling."""
+    """Of the last play and of the one before, and by the player, each with either ruling."""
     seats, last = len(game.deal.hands), last_play(game)
     if last is None or not is_muggins(game):
         return []
-    return [
-        Challenge((against + random.randrange(1, seats)) % seats, against, upheld)
+    parties = [
+        ((against + random.randrange(1, seats)) % seats, against)
         for against in (last.seat, (last.seat - 1) % seats)
+    ]
+    return [
+        Challenge(seat, against, upheld)
+        for seat, against in (*parties, (last.seat, last.seat))
         for upheld in (False, True)
     ]
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Final, Literal, Protocol, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from cardrules.limits import MAX_SEATS
-from cardrules.record import Amount, Card, Cards, Pay, Seat, Suit
+from cardrules.record import Amount, Card, Cards, Counters, Seat, Suit
 
 VERSION: Final = 1
 TIMEOUT: Final = 5.0  # seconds for one reply
@@ -41,6 +41,15 @@ class Listed(Struct, gc=False):
     pile: Seat | None = None
 
 
+class Payment(Struct, gc=False):
+    """A `pay` event, whose other fields are ignored."""
+
+    payer: Seat | str = field(name="from")
+    payee: Seat | str = field(name="to")
+    amount: Counters
+    reason: str | None = None
+
+
 class State(Struct):
     """Whatever an engine leaves out goes untested."""
 
@@ -49,7 +58,7 @@ class State(Struct):
     legal: list[Listed] | None = None
     winners: list[Seat] | None = None
     payouts: list[Amount | float] | None = None
-    payments: list[Pay] | None = None
+    payments: list[Payment] | None = None
     pools_after: dict[str, Amount] | None = None
     totals: list[Amount] | None = None
     columns: list[list[Amount]] | None = None

@@ -52,6 +52,14 @@ def is_fair(game: Game, event: Event) -> bool:
     return isinstance(event, Pass)
 
 
+def has_idle_suit(game: Game, play: Play) -> bool:
+    """Whether a play in Eights would be legal, but that it names a suit with a plain card."""
+    if play.suit is None or not isinstance(referee_of(game), EightsReferee):
+        return False
+    plain = structs.replace(play, suit=None)
+    return not is_wild(game, play.card) and plain in game.legal_moves()
+
+
 def awaits_chance(game: Game) -> bool:
     """Whether a reshuffle, or the draw that needed one, has to come next."""
     referee = referee_of(game)

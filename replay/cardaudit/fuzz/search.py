@@ -13,6 +13,8 @@ from cardaudit.fuzz.focus import Exploring
 from cardaudit.fuzz.packs import any_pack
 from cardaudit.fuzz.situations import NONE, Traits
 from cardaudit.fuzz.stage import Script
+from cardrules import Deal, Play
+from cardrules.cards import NUMBERS, SUITS, select
 from cardrules.dealer import Layout
 
 POOL = 150  # scripts that wait to be chosen from
@@ -20,6 +22,7 @@ _FRESH = 2  # scripts that join them for each that is played
 _SCRIPT_COST = 25  # in requests
 _MATCH_EVERY = 4
 _MATCH_LENGTHS = (2, 3, 2, 6)
+_EARLY = 3  # events
 _HOPELESS = 12  # rounds, each of which broke the engine down in the same way
 _MUTE_FROM = 4  # faults of a kind
 _MUTE_SHARE = 0.6  # of the deals
@@ -62,6 +65,8 @@ class Search:
         takes = [Take(script.deal)]
         if conductor.client.hello.matches and self.rounds % _MATCH_EVERY == 2:
             takes = self._match(script)
+        elif self.rounds > _MATCH_EVERY and not self._is_lax():
+            takes = [Take(self._with_idle_suit(script.deal))]
         self._run(takes)
         crashes = sum(self.hits[code, "pack"] for code in BREAKDOWNS)
         if not self.is_stuck() and crashes < _MUTE_FROM:
@@ -93,6 +98,21 @@ class Search:
         pool.remove(script)
         chosen.update([*script.reached, str(len(script.deal.hands))])
         return script
+
+    def _is_lax(self) -> bool:
+        """An engine that takes cards which do not fit would seem to heed any suit."""
+        return any(code in ACCEPTED for code, _ in self.hits)
+
+    def _with_idle_suit(self, deal: Deal) -> Deal:
+        """In Eights, an early card that is not wild names some other suit."""
+        wild = select(getattr(self._conductor.rules.options, "wild", ()))
+        events = list(deal.events)
+        for at, event in enumerate(events[:_EARLY] if wild else ()):
+            if isinstance(event, Play) and not wild >> NUMBERS[event.card] & 1:
+                suit = self._chance.choice([each for each in SUITS if each != event.card[1]])
+                events[at] = structs.replace(event, suit=suit)
+                break
+        return structs.replace(deal, events=events)
 
     def _pack(self, layout: Layout) -> Take:
         return any_pack(layout, self._chance)

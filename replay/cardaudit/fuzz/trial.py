@@ -2,6 +2,8 @@
 
 from typing import Any, NoReturn
 
+from msgspec import structs
+
 from cardaudit.fuzz.claims import Gaps, compare, listed_moves, with_claims
 from cardaudit.fuzz.exchange import Exchange
 from cardaudit.fuzz.faults import Key, key_of
@@ -11,6 +13,8 @@ from cardaudit.fuzz.rulings import (
     attempts,
     awaits_chance,
     described,
+    has_idle_suit,
+    held,
     is_fair,
     judge,
     kind_of,
@@ -21,7 +25,7 @@ from cardaudit.fuzz.rulings import (
     shuffled,
 )
 from cardaudit.fuzz.situations import Traits
-from cardrules import Event, Pass, Play, RecordError
+from cardrules import Event, Finding, Pass, Play, RecordError
 from cardrules.game import referee_of
 
 _PLAY_ON = 80  # moves at most, after a refused foul
@@ -69,6 +73,10 @@ class Trial(Exchange):
             event, ruling = respelt(game, self._legal, event) or event, "legal"
             if event not in self._legal:
                 return True
+        if isinstance(event, Play) and ruling == "illegal" and has_idle_suit(game, event):
+            self._examine()
+            self._name_idle_suit(event, finding)
+            return True
         if ruling != "legal" and not is_fair(game, event):
             self.cut_short = True
             return False
@@ -85,6 +93,24 @@ class Trial(Exchange):
                 self._play_on()
                 return False
         return True
+
+    def _name_idle_suit(self, play: Play, finding: Finding | None) -> None:
+        """An engine may refuse a suit on a card that is not wild, or ignore it, but not heed it."""
+        game, plain, traits = self._game, structs.replace(play, suit=None), self._watcher.traits()
+        if not self._offer(play, "illegal").ok:
+            self._move(plain)
+            return
+        self._push(plain)
+        seat = mover(game)
+        for follower in [Play(seat, card) for card in held(game, seat) if card[1] == play.suit]:
+            ruling, fault = judge(game, self._legal, follower)
+            misfit = fault is not None and fault.code == "illegal-play" and is_fair(game, follower)
+            if finding and misfit and self._offer(follower, ruling).ok:
+                game.pop()
+                game.push(play)
+                game.push(follower)
+                finding.diagnosis = f"The suit took effect: {follower.card} was accepted next."
+                self._fail(finding, key_of(finding), traits)
 
     def _skips_a_pass(self, event: Event, ruling: Ruling) -> bool:
         """Whether the event has its place after a free pass that the script leaves out."""
@@ -211,14 +237,17 @@ class Trial(Exchange):
         for part in due:
             if due[part]:
                 value = getattr(state, part)
-                self._client.note(part, bool(value) if part == "payouts" else value is not None)
+                given = value is not None
+                if part == "payouts" or (part == "payments" and state.payouts and game.account()):
+                    given = bool(value)
+                self._client.note(part, given)
         self._audit(state, self._watcher.result_traits())
         self.finished = True
 
     def _audit(self, state: State, traits: Traits) -> None:
         """Check the engine's claims just as `verify` would check them in a log."""
         try:
-            record = with_claims(self._game.record(), state)
+            record = with_claims(self._game.record(), state, referee_of(self._game).in_points)
             findings = self._scorer.enter(record)
         except RecordError as error:
             self._garbled(error)

@@ -27,6 +27,11 @@ def situations(referee: MugginsReferee, o: Any) -> Iterator[Situation]:
         enough = on_table >= mugginses if mugginses else not on_table
         return enough and count(near & tops) >= piles
 
+    def fits_there(r: MugginsReferee, event: Event) -> bool:
+        if not isinstance(event, Play) or event.pile in (None, event.seat):
+            return False
+        return bool(r.fits[NUMBERS[event.card]] & r.stacks[event.pile].showing)
+
     def ace_by_king(r: MugginsReferee, event: Event) -> bool:
         other = KINGS if bit(event) & ACES else ACES if bit(event) & KINGS else 0
         return bool(other & r.muggins_tops)
@@ -48,6 +53,12 @@ def situations(referee: MugginsReferee, o: Any) -> Iterator[Situation]:
         lambda r, e: bit(e) and r.stacks[e.seat].size == 1 and r.stacks[e.seat].discarded,
     )
     yield Situation("a misplay", "foul", lambda _, e: isinstance(e, Play))
+    yield Situation(
+        "a pile put before a muggins", "foul", lambda r, e: fits_there(r, e) and fits(r, e, 1, 1)
+    )
+    yield Situation(
+        "the wrong one of two piles", "foul", lambda r, e: fits_there(r, e) and fits(r, e, 0, 2)
+    )
     yield Situation("a wrongful challenge", "foul", lambda _, e: isinstance(e, Challenge))
     yield Situation("a challenge upheld", "move", upheld(lambda r, e: True))
     yield Situation("a challenge on the last card", "move", upheld(lambda r, e: r.phase == OVER))
