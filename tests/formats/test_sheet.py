@@ -64,6 +64,10 @@ def test_a_freely_typed_sheet():
         ("Bob 7H Ann 8H", [Play(1, "7H"), Play(0, "8H")]),
         ("+2C 2C 3C", [Draw(0, "2C"), Play(0, "2C"), Play(1, "3C")]),
         ("Cat draws 2C ?? plays 2C", [Draw(2, "2C"), Draw(2, "??"), Play(2, "2C")]),
+        (
+            "Ann draws 2C, 2C, Bob -, - 3C",
+            [Draw(0, "2C"), Play(0, "2C"), Pass(1), Pass(2), Play(0, "3C")],
+        ),
         ("8C=d 8S names hearts", [Play(0, "8C", "D"), Play(1, "8S", "H")]),
         ("8C “snip” 8S says snap", [Play(0, "8C", call="snip"), Play(1, "8S", call="snap")]),
         ('8C "Cat" 8S', [Play(0, "8C"), Play(2, "8S")]),
@@ -80,6 +84,16 @@ def test_a_freely_typed_sheet():
 def test_moves(moves, events):
     (deal,) = deals(TABLE + moves)
     assert deal.events == events
+
+
+def test_a_misspelt_table_is_not_a_hand():
+    (problem,) = deals("Ann: 7H 8H 9H\nBob: 2C 3C 4C\nTabel: 5D\nAnn 7H")
+    assert (problem.line, "the nearest is [Table" in problem.cause) == (3, True)
+
+
+def test_a_curly_apostrophe_is_the_same_name():
+    (deal,) = deals("O'Neil: 7H 8H\nBob: 2C 3C\nO’Neil 7H")
+    assert deal.events == [Play(0, "7H")]
 
 
 def test_the_first_move_is_the_seat_after_the_dealer():
@@ -129,6 +143,10 @@ def test_a_bare_heading_numbers_a_deal():
         ("Bob pass", "Bob #H", "#H", "where a move should be"),
         ("Bob pass", "Bob pass {hm", "{hm", "the comment is not closed"),
         ("Bob pass", "reshuffle 2C", "2C", "ambiguous"),
+        ("Bob pass", "Bob draws 2C, 3C", "3C", "ambiguous"),
+        ("Bob pass", "Bob – 3C", "–", "a dash here is ambiguous"),
+        ("Mary Ann 6H", "- Mary Ann 6H", "-", "a dash here is ambiguous"),
+        ("Mary Ann 6H", '"Mary Ann 6H, Bob 2C"', '"', "as a spreadsheet saves"),
         ("Mary Ann 6H", "Second half", "Second", "put # before it"),
         ("Mary Ann 6H", "Mary Ann wins", "wins", "such as Winner: Ann"),
         ("to pool", "to pol", "pol", "'pol' is not one of the players"),

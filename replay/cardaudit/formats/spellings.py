@@ -89,8 +89,8 @@ def bounded(value: object, least: int, most: int) -> int:
 
 
 def fold(name: str) -> str:
-    """A player's name without its case, its spacing and the way its accents are encoded."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    """A player's name without its case, its spacing and the way its signs are encoded."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").casefold().split())
 
 
 class Seating:

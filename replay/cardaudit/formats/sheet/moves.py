@@ -22,6 +22,7 @@ class Moves:
     def __init__(self, seating: Seating, dealer: int | None) -> None:
         self._seating = seating
         self._next = 0 if dealer is None else (dealer + 1) % seating.count
+        self._drawn: set[str] = set()  # since `draws`, if no other move has come since
 
     def read(self, line: Line) -> Iterator[tuple[int, Event]]:
         """Each event of a line, with where it starts."""
@@ -39,6 +40,7 @@ class Moves:
         named = line.next_seat(self._seating)
         verb = "plays"
         moved = False
+        _check_dash(line, named, self._seating)
         while True:
             seat = self._next if named is None else named
             event: Event
@@ -48,7 +50,10 @@ class Moves:
                 event = self._payment(line, payer)
             elif line.accept("+") or (verb == "draws" and line.next_card()):
                 event = Draw(seat, line.card())
-            elif line.next_card():
+            elif card := line.next_card():
+                if named is None and self._drawn and card not in self._drawn:
+                    cause = f"{card} after a draw is ambiguous: write 'draws' or 'plays' before it"
+                    raise TextError(cause, start)
                 event = self._play(line, seat)
             elif found := line.accept("plays", "draws"):
                 verb = found
@@ -67,6 +72,10 @@ class Moves:
                 raise self._not_a_move(line, named)
             if isinstance(event, Play | Pass | Draw):
                 self._next = seat if isinstance(event, Draw) else (seat + 1) % self._seating.count
+            if verb == "draws" and isinstance(event, Draw):
+                self._drawn.add(event.card)
+            else:
+                self._drawn.clear()
             yield start, event
             start, moved = line.peek().start, True
 
@@ -78,6 +87,9 @@ class Moves:
             return TextError("a colon marks a hand, and no cards follow this one", token.start)
         if token.kind not in ("word", "string") or token.keyword:
             return line.missing("a move")
+        if token.kind == "string" and token.end - token.start == len(line.text.strip()):
+            cause = "the whole line is in quotes, as a spreadsheet saves one with commas"
+            return TextError(f"{cause}; take them off", token.start)
         cause = f"{quote(token.text)} is not a card or a move"
         if named is None:
             cause = f"{quote(token.text)} is not a card, a move or a player"
@@ -194,6 +206,21 @@ class Moves:
         if "=" not in line.text[start : line.at] and spellings.fold(pool) in self._seating.by_name:
             cause = f'{quote(pool)} is ambiguous: write "{pool}" for the player'
             raise TextError(f'{cause}, or pool="{pool}" for the pool', start)
+
+
+def _check_dash(line: Line, named: int | None, seating: Seating) -> None:
+    """A dash is a pass, but people also write one after a name, and as a bullet."""
+    at, dash = line.at, line.peek()
+    if dash.keyword == "pass" and not dash.text.isalpha():
+        line.take()
+        if named is not None:
+            punctuates = line.next_card() or line.peek().keyword in (*_VERBS, "+")
+        else:
+            punctuates = not line.text[: dash.start].strip() and line.next_seat(seating) is not None
+        line.at = at
+        if punctuates:
+            cause = "a dash here is ambiguous: write 'pass' for a pass, or else leave it out"
+            raise TextError(cause, dash.start)
 
 
 def _pool(line: Line) -> str | None:

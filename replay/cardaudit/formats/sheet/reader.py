@@ -144,6 +144,7 @@ class _Reader:
             line.expect(":")
             hands[seat] = line.cards(lambda: not self.line.at_end())
             line.finish()
+            _check_not_a_tag(line, hands[seat], next(iter(hands.values())))
         return players or names or None, [hands[seat] for seat in range(count)]
 
     def label(self, seating: Seating, names: list[str], hands_read: int) -> int:
@@ -184,6 +185,12 @@ class _Reader:
                 before = 0 if line.number in on_the_deal else bisect(places, (line.number, start))
                 comments.append({"event": before - 1, "text": text} if before else {"text": text})
         return sorted(comments, key=lambda comment: comment.get("event", -1))
+
+
+def _check_not_a_tag(line: Line, hand: list[str], first_hand: list[str]) -> None:
+    """A misspelt ``Table:`` looks like a player with an odd number of cards."""
+    if abs(len(hand) - len(first_hand)) > 1 and words.meant_tag(line.text) in ("table", "stock"):
+        raise TextError(f"{_not_a_line(line.text)}. If it is a name, put it in quotes", 0)
 
 
 def _check_title(text: str) -> None:
