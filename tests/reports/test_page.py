@@ -193,3 +193,33 @@ def test_a_page_says_what_it_has_no_room_for(report, monkeypatch):
     page.locator("#list button").last.click()
     expect(page.locator("#replay")).to_be_hidden()
     expect(page.locator("#details")).to_contain_text("game 2")
+
+
+def test_names_in_a_right_to_left_script_keep_their_places(report):
+    names = ["\u05d3\u05d5\u05d3", "\u05e9\u05e8\u05d4"]
+    page = report(log(eights(names, payouts=[45, -45])))
+    in_order = """(element, name) => {
+        const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+        while (!walker.nextNode().data.includes(name));
+        const node = walker.currentNode, at = node.data.indexOf(name);
+        const left = (offset) => {
+            const range = new Range();
+            range.setStart(node, offset);
+            range.setEnd(node, offset + 1);
+            return range.getBoundingClientRect().left;
+        };
+        return left(at) < left(at + node.data.slice(at).search(/\\d/));
+    }"""
+    assert page.locator("#details p").evaluate(in_order, names[0])
+
+
+def test_stepping_to_a_finding_brings_it_into_sight(report):
+    page = report(log(*[misplayed(players=[f"a{n}", f"b{n}"]) for n in range(30)]))
+    for _ in range(6):
+        page.keyboard.press("j")
+    expect(page.locator("#list [aria-current]")).to_be_in_viewport(ratio=1)
+
+
+def test_a_long_name_leaves_room_for_the_sums_on_a_phone(report):
+    page = report(log(eights(["A" * 40, "Bob"], payouts=[45, -45])), **PHONE)
+    assert fits_the_screen(page, ".panel")

@@ -145,3 +145,8 @@ def test_any_spoilt_or_half_seen_deal_can_be_told(name):
 )
 def test_every_case_of_the_corpus_can_be_told(path):
     assert sum(told_in_full(deal) for deal in read(path.read_bytes()))
+
+
+def test_a_narrow_terminal_gets_each_row_by_its_ends(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    assert "diamonds 3D to 9D" in squeezed(run("show", SAMPLE, "thu-2").out)

@@ -24,9 +24,12 @@ def _row(pile: Pile) -> list[Span]:
     return [((" . " * before)[: None if laid else -1], "dim"), *laid, ("  ." * after, "dim")]
 
 
-def _pile(pile: Pile) -> list[Span]:
-    if pile.kind == "row":
+def _pile(pile: Pile, roomy: bool = True) -> list[Span]:
+    if pile.kind == "row" and roomy:
         return _row(pile)
+    if pile.kind == "row":
+        ends = [_cards([card]) for card in dict.fromkeys(pile.cards[:1] + pile.cards[-1:])]
+        return [*ends[0], (" to ", "dim"), *ends[1]] if len(ends) == 2 else _cards(pile.cards)
     size = counted(pile.size, "card")
     if pile.kind == "stock":
         return [(size, "")]
@@ -37,7 +40,9 @@ def _pile(pile: Pile) -> list[Span]:
 
 def drawn(step: Step, names: list[str], screen: Screen) -> Iterator[Line]:
     view = step.view
-    parts = [(pile.label, _pile(pile)) for pile in view.piles if pile.seat is None]
+    widest = max([cells(screen.clipped(name)) for name in (*names, "diamonds")])
+    roomy = screen.fits(widest + 3 + 3 * len(RANKS))
+    parts = [(pile.label, _pile(pile, roomy)) for pile in view.piles if pile.seat is None]
     if view.note:
         parts.append(("", [(view.note, "")]))
     if list(step.pools) == ["pool"]:

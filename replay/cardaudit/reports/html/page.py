@@ -4,6 +4,7 @@ import base64
 import hashlib
 import html
 import io
+import re
 from importlib.resources import files
 from string import Template
 
@@ -23,6 +24,10 @@ _CLASSES = {style: tone for tone, style in TONES.items()} | {
     "dim": "dim",
 }
 
+# As in table.js, for the text that is there without scripts.
+_LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff"
+_RIGHT_TO_LEFT = re.compile(f"[{_LETTERS}](?![ -]?[{_LETTERS}])")
+
 
 class Content(Struct):
     files: list[str]
@@ -35,7 +40,7 @@ class Content(Struct):
 
 
 def _escaped(words: str) -> str:
-    return html.escape(printable(words))
+    return html.escape(_RIGHT_TO_LEFT.sub("\\g<0>\u200e", printable(words)))
 
 
 def _element(tag: str, span: Span, *classes: str) -> str:

@@ -84,7 +84,7 @@ function fillMenu(id) {
 function chooseNext(step) {
   const at = matching.indexOf(chosen) + step;
   if (at === $("list").children.length) listMore();
-  if (matching[at]) choose(matching[at], false);
+  if (matching[at]) choose(matching[at], false, true);
 }
 
 // The chosen deal.
@@ -104,7 +104,7 @@ function positionsOf(replay) {
   return positions;
 }
 
-async function choose(row, clicked) {
+async function choose(row, clicked, stepped = false) {
   chosen = row;
   const item = $("list").children[matching.indexOf(row)];
   markCurrent($("list"), item);
@@ -113,6 +113,7 @@ async function choose(row, clicked) {
   const cases = await unpacked.cases;
   if (chosen !== row) return;
   openDeal(cases[row.at], row);
+  if (!narrow.matches && stepped) $("findings").scrollIntoView({ block: "start" });
   if (!clicked) return;
   document.body.classList.add("viewing");
   if (narrow.matches) $("viewer").scrollTop = 0;

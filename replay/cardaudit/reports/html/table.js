@@ -3,11 +3,13 @@
 
 const RANKS = "A23456789TJQK";
 const SUITS = { C: "♣\uFE0E", D: "♦\uFE0E", H: "♥\uFE0E", S: "♠\uFE0E" };
+// A left-to-right mark after each such name keeps it from changing places with what follows.
+const RIGHT_TO_LEFT = /[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFF](?![ -]?[\u0590-\u08FF\uFB1D-\uFDFF\uFE70-\uFEFF])/g;
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  element.append(...children);
+  element.append(...children.map((child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200E") : child)));
   return element;
 }
 
