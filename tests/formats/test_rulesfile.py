@@ -8,7 +8,7 @@ import pytest
 from cardaudit.formats import rulesfile
 from cardaudit.problems import InputError
 from cardrules.amend import describe
-from cardrules.rulesets import RULESETS, ruleset
+from cardrules.rulesets import RULESETS, Rulebook, RulesError, ruleset
 
 HOUSE = ruleset("crazy-eights").amend({"forced_play": True, "skip": ["Q"], "values.T": 3})
 FILE = '# Zoë\nextends = "Crazy Eights"\nforced_play = true\nskip = [\n"Q",\n]\n[values]\n10 = 3\n'
@@ -138,3 +138,23 @@ def test_notes_stay_comments(save):
     text = rulesfile.dump(HOUSE, [note], {"skip": [note, "Seen in 12 deals."]})
     assert '# Seen in 12 deals.\nskip = ["Q"]\n' in text
     assert rulesfile.load(save(text)) == HOUSE
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"play_on": "ture"}, "the nearest is true"),
+        ({"foundations": []}, "foundations cannot be empty"),
+        ({"min_players": 9}, "max_players cannot be 8"),
+        ({"extends": "jig"}, "names fan-tan, but extends jig"),
+    ],
+)
+def test_options_that_cannot_be(options, cause):
+    with pytest.raises(RulesError, match=cause):
+        Rulebook().rules_for("fan-tan", options)
+
+
+@pytest.mark.parametrize("name", [None, "Sevens"])
+def test_a_records_options_may_be_a_whole_rules_file(name):
+    rules = Rulebook().rules_for(name, {"extends": "fan-tan", "ante": 2})
+    assert rules == ruleset("fan-tan").amend({"ante": 2})

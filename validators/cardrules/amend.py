@@ -52,10 +52,16 @@ def amend(ruleset: str, options: Options, changes: Mapping[str, Any]) -> Options
             raise RulesError(f"{ruleset} has no option {quote(head)}; the nearest is '{guess}'")
         value = _read(name, known[name].type, {entry: value} if dot else value)
         values[name] = values[name] | value if isinstance(value, dict) else value
-    try:
-        return msgspec.convert(values, type(options))
-    except msgspec.ValidationError as error:  # only a length can still be wrong
-        raise RulesError(f"wrong number of entries in an option: {error}") from None
+        _check_length(name, known[name].type, values[name])
+    return msgspec.convert(values, type(options))
+
+
+def _check_length(name: str, kind: inspect.Type, value: Any) -> None:
+    if isinstance(kind, inspect.VarTupleType | inspect.DictType):
+        if len(value) < (kind.min_length or 0):
+            raise RulesError(f"{name} cannot be empty: it is {expected(kind)}")
+        if kind.max_length is not None and len(value) > kind.max_length:
+            raise RulesError(f"{name} has {len(value)} entries, but at most {kind.max_length} fit")
 
 
 def expected(kind: inspect.Type) -> str:
@@ -147,4 +153,6 @@ def _nearest_value(choices: tuple[inspect.Type, ...], value: Any) -> str:
             return f"; the nearest is {_clamp(kind, number)}"
         if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
             return f"; the nearest is '{nearest(value, map(str, kind.values))}'"
+    if isinstance(value, str) and (word := nearest(value, ("true", "false"), 0.5)):
+        return f"; the nearest is {word}" if isinstance(choices[0], inspect.BoolType) else ""
     return ""

@@ -163,10 +163,20 @@ class Rulebook(Struct, frozen=True):
     settings: dict[str, Any] = {}
 
     def rules_for(self, name: str | None, options: Mapping[str, Any] | None) -> Rules:
+        changes = dict(options or {})
+        if "extends" in changes:  # as in a rules file
+            extended = ruleset(str(changes.pop("extends"))).name
+            if name is not None and ruleset(name).name != extended:
+                raise RulesError(f"the deal names {ruleset(name).name}, but extends {extended}")
+            name = extended
         if self.rules is not None:
             base = self.rules
         elif name is not None:
             base = ruleset(name)
         else:
             raise RulesError("the deal names no ruleset; give it a 'rules' field, or use --rules")
-        return base.amend(options or {}).amend(self.settings)
+        rules = base.amend(changes).amend(self.settings)
+        fewest, most = rules.options.min_players, rules.options.max_players
+        if fewest > most:
+            raise RulesError(f"min_players is {fewest}, so max_players cannot be {most}")
+        return rules
