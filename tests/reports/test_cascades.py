@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from reports.club import eights, log, misplayed, play
-from reports.mishaps import ALL_RULES, SLIPS, faults, legal_deals, spoilt, verdict_of
+from reports.mishaps import ALL_RULES, SLIPS, faults, hidden, legal_deals, spoilt, verdict_of
 
 
 @pytest.mark.parametrize("name", ALL_RULES)
@@ -33,3 +33,15 @@ def test_a_stopped_replay_says_how_much_went_unchecked(run):
     out = run("verify", log(deal)).out
     assert "Ann played 5H without holding it. 2 later events and the result went unchecked." in out
     assert "Found 1 error." in out
+
+
+@pytest.mark.parametrize("name", ["fan-tan", "crazy-eights", "muggins", "yellow-dwarf"])
+def test_nor_does_it_in_one_players_view(name):
+    rules, deals = legal_deals(name, 6)
+    chance = Random(0)
+    for deal in deals:
+        for slip in SLIPS:
+            if case := spoilt(hidden(deal, lambda seat: seat != 0), slip, chance):
+                found = faults(verdict_of(case[0], rules))
+                errors = [each for each in found if each.severity == "error" and each.event]
+                assert len(errors) <= 1, (slip, case[1], [each.message for each in found])

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from random import Random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 import model
 from cardrules import ruleset
-from cardrules.record import Pay
+from cardrules.record import Deal, Pay
 from cardrules.rulesets import RULESETS
 from reports.club import eights, log, sample, squeezed, without_payments
 from reports.mishaps import faults, legal_deals, verdict_of
@@ -166,3 +167,69 @@ def test_the_corrections_lead_from_the_claim_to_what_was_due(name):
             held[pay.payer] -= pay.amount
             held[pay.payee] += pay.amount
         assert [held[seat] for seat in range(len(claimed))] == deal.payouts
+
+
+def test_debts_are_netted_only_among_players_whom_slips_link(run):
+    def short(*players):
+        return eights(players, payouts=[45, -45])
+
+    assert owed(run, short("Ann", "Bob"), short("Abe", "Zed")) == [
+        "game 0: Bob pays 5 to Ann",
+        "game 1: Zed pays 5 to Abe",
+    ]
+    found = owed(run, short("Ann", "Bob"), short("Abe", "Zed"), short("Bob", "Cy"))
+    assert found[0] == "in all, net of 3 deals: Zed pays 5 to Abe; Cy pays 5 to Ann"
+
+
+def test_counters_that_one_claim_made_and_another_lost_are_netted_with_the_rest(run):
+    deals = [eights(payouts=payouts) for payouts in ([55, -55], [41, -50], [50, -41])]
+    assert owed(run, *deals)[0] == "in all, net of 3 deals: Bob pays 4 to Ann"
+
+
+def test_a_record_that_lists_only_its_fines_is_not_told_to_pay_again(run):
+    deal = sample(1)
+    due = verdict_of(msgspec.convert(deal, Deal), ruleset("fan-tan")).due
+    fines = ("holdup", "wrongful-pass", None)
+    events = [event for event in deal["events"] if event.get("reason") in fines]
+    events = [
+        e | {"to": 1} if (e.get("to"), e.get("reason")) == (2, "holdup") else e for e in events
+    ]
+    result = run("verify", log(deal | {"events": events, "payouts": due}))
+    assert result.status == 1
+    assert "may only have gone unrecorded" in result.out
+    assert "To put the accounts right" not in result.out
+
+
+def test_a_fine_to_the_wrong_seat_is_traced_in_an_abandoned_deal(run):
+    deal = sample(1)
+    deal |= {"events": deal["events"][:35], "winners": None, "payouts": None, "abandoned": True}
+    assert (
+        "Ann owed Bob 5 for a hold-up at event 26, but paid it to Carla"
+        in run("verify", log(deal)).out
+    )
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"pools_after": {"pool": 99}},
+        {"events": [{"type": "pay", "from": "pool", "to": 1, "amount": 500}]},
+    ],
+)
+def test_an_unfinished_deal_with_a_settlement_is_not_clean(run, more):
+    deal = sample(1) | {"events": [], "winners": None, "payouts": None, "totals": None} | more
+    assert "1 partly checked" in run("verify", log(deal)).out
+
+
+def test_a_misspelt_claim_leaves_its_deal_partly_checked(run):
+    assert "1 clean, 1 partly" in run("verify", log(eights(payots=[1, -1]), eights(venue=1))).out
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_payment_to_a_partner_is_the_one_that_is_blamed(seed):
+    game = play_out(ruleset("crazy-eights-partnership"), Random(seed))
+    moves, payments = game.record["events"], game.table.payments
+    for at, payment in enumerate(payments):
+        astray = [*payments[:at], payment | {"to": (payment["from"] + 2) % 4}, *payments[at + 1 :]]
+        blamed = [] if astray == payments else [(len(moves) + at, "wrong-payment")]
+        assert game.faults(events=moves + astray) == blamed

@@ -1,5 +1,7 @@
 """Fouls and their remedies: wrongful passes and hold-ups, misplays and challenges."""
 
+from itertools import takewhile
+
 import pytest
 from hypothesis import assume, given
 from msgspec.structs import replace
@@ -231,3 +233,19 @@ def test_a_spoilt_penalty_card_is_one_finding(random):
     faults = game.faults(**game.claims())
     assert [fault for fault in faults if fault not in expected] == [(place, "wrong-penalty-cards")]
     assert set(expected) <= set(faults)
+
+
+@examples(40)
+@given(random=randoms)
+def test_a_penalty_paid_to_another_seat_is_one_finding(random):
+    game, _ = rowdy_muggins(random)
+    events, seats = game.record["events"], len(game.record["hands"])
+    place = next((n for n, event in enumerate(events) if event.get("upheld")), None)
+    assume(place is not None)
+    challenge = events[place] | {"against": (events[place]["against"] + 1) % seats}
+    gives = takewhile(lambda event: event["type"] == "give", events[place + 1 :])
+    spoilt = [*events[:place], challenge, *gives]
+    assume(len(spoilt) > place + 1)
+    faults = game.faults(events=spoilt, abandoned=True)
+    assert [fault for fault in faults if fault[0] > place] == [(place + 1, "wrong-penalty-cards")]
+    assert (place, "wrong-penalty-cards") not in faults

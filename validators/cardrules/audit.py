@@ -137,23 +137,29 @@ class Auditor:
 
     def _pick_up(self, referee: Referee, tape: Tape, match: Match, gaps: i64) -> None:
         """Where it is not certain how a match stood, go by what fits its next deal."""
+        if tape.has(layout.HAS_PLAYERS) and not match.is_seated_as(tape):
+            if match.players is not None:
+                moved = copy(match)
+                if moved.follow_players(tape) and self._fits_as_well(referee, tape, moved, match):
+                    match.follow_players(tape)
+            match.players = tape.player_names()
         as_paid = match.pools_as_paid
         if as_paid is not None:
-            misfits = self._misfits(referee, tape, match, as_paid)
-            if misfits <= self._misfits(referee, tape, match, match.pools):
+            trial = copy(match)
+            trial.pools = as_paid
+            if self._fits_as_well(referee, tape, trial, match):
                 match.take_pools(referee, as_paid, match.pools or {})
         # Nothing says which matches lost deals in a gap. One that goes on well lost none.
-        if match.gaps != gaps and self._misfits(referee, tape, match, match.pools):
+        if match.gaps != gaps and self._misfits(referee, tape, match):
             match.lose_track()
         match.gaps = gaps
 
-    def _misfits(
-        self, referee: Referee, tape: Tape, match: Match, pools: dict[str, int | None] | None
-    ) -> int:
-        """How many findings a deal would have, if its match had these pools."""
-        trial = copy(match)
-        trial.pools = pools
-        self._replay(referee, tape, 0, trial, Audit(), None)
+    def _fits_as_well(self, referee: Referee, tape: Tape, one: Match, other: Match) -> bool:
+        return self._misfits(referee, tape, one) <= self._misfits(referee, tape, other)
+
+    def _misfits(self, referee: Referee, tape: Tape, match: Match) -> int:
+        """How many findings a deal would have, if its match stood so."""
+        self._replay(referee, tape, 0, copy(match), Audit(), None)
         return len(referee.findings)
 
     def _replay(
@@ -170,15 +176,14 @@ class Auditor:
         astray = False
         if match is not None:
             carried, last_winners, astray = match.pools, match.winners, match.pools_astray != 0
-        begin(referee, tape, carried, last_winners)
-        if match is not None:
-            match.check_deal(referee, tape)
-        events = tape.replay(referee)
-        conclude(referee, tape, events)
+        events = _play(referee, tape, match)
 
-        trusted = True
-        if referee.findings and referee.errors:
-            trusted = drop_consequences(referee, self._understudy(referee), carried, events)
+        trusted, miswritten = True, False
+        if referee.findings:
+            if referee.errors:
+                trusted = drop_consequences(referee, self._understudy(referee), carried, events)
+            elif carried and referee.findings[0].code == "wrong-carry-over":
+                miswritten = _pools_were_miswritten(referee, tape, match)
         if match is None and tape.has(_SCORES):
             match = Match()
         if match is not None:
@@ -191,7 +196,9 @@ class Auditor:
             return events
         verdict = verdict_of(referee, tape, index, trusted, match is None or match.complete)
         if self.keep and (verdict.findings or self.every):
-            verdict.deal = read_deal(tape)
+            deal = verdict.deal = read_deal(tape)
+            if miswritten:
+                deal.pools_before = None
             verdict.opening = opening_of(carried, last_winners, tape.seats)
             verdict.options = referee.rules.house_rules()
         if astray and settled:
@@ -205,6 +212,32 @@ class Auditor:
         if terms not in self.understudies:
             self.understudies[terms] = referee_for(referee.rules)
         return self.understudies[terms]
+
+
+def _play(referee: Referee, tape: Tape, match: Match | None) -> i64:
+    """Replay a deal, and return how many events it has."""
+    if match is None:
+        begin(referee, tape, None, 0)
+    else:
+        begin(referee, tape, match.pools, match.winners)
+        match.check_deal(referee, tape)
+    events = tape.replay(referee)
+    conclude(referee, tape, events)
+    return events
+
+
+def _pools_were_miswritten(referee: Referee, tape: Tape, match: Match | None) -> bool:
+    """Replay a deal from the pools that were carried, if they fit it better than its own claim."""
+    findings = len(referee.findings)
+    if findings == 1:
+        return False
+    referee.opens_as_carried = True
+    _play(referee, tape, match)
+    referee.opens_as_carried = False
+    if len(referee.findings) < findings:
+        return True
+    _play(referee, tape, match)
+    return False
 
 
 def _match_of(tape: Tape, matches: dict[str, Match], earlier: dict[str, Match] | None) -> Match:

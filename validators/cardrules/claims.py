@@ -121,7 +121,7 @@ def _check_payouts(referee: Referee, tape: Tape, mispaid: bool) -> None:
         settle_by_payouts(referee, claimed)
     # Payouts that only add up wrong payments are no second mistake.
     if not right and not (mispaid and claimed == referee.paid.of_seats(seats)):
-        _report_payouts(referee, claimed)
+        _report_payouts(referee, tape, claimed)
 
 
 def _known_payouts(referee: Referee) -> list[int | None]:
@@ -129,7 +129,7 @@ def _known_payouts(referee: Referee) -> list[int | None]:
     return [None if (due.unknown >> s) & 1 else due.balances[s] for s in range(referee.seats)]
 
 
-def _report_payouts(referee: Referee, claimed: list[int]) -> None:
+def _report_payouts(referee: Referee, tape: Tape, claimed: list[int]) -> None:
     due = referee.ledger
     wrong = [
         seat
@@ -143,14 +143,27 @@ def _report_payouts(referee: Referee, claimed: list[int]) -> None:
         ]
         message = f"The payouts give {'; '.join(each)}."
     else:
-        # Whatever the hidden cards are, counters are conserved.
-        total = sum(due.of_seats(referee.seats))
-        pools_unknown = (due.unknown >> FIRST_POOL) & ((1 << len(referee.pools)) - 1)
-        if referee.in_points or pools_unknown or sum(claimed) == total:
+        total = _total_due(referee, tape)
+        if total is None or sum(claimed) == total:
             return
         message = f"The payouts add up to {signed(sum(claimed))}, not {signed(total)}."
     finding = referee.report("wrong-payout", -1, wrong[0] if len(wrong) == 1 else -1, message)
     finding.expected, finding.found = _known_payouts(referee), claimed
+
+
+def _total_due(referee: Referee, tape: Tape) -> int | None:
+    """What the seats gain in all. Whatever the hidden cards are, counters are conserved."""
+    due, pools = referee.ledger, range(len(referee.pools))
+    unknown = [index for index in pools if (due.unknown >> (FIRST_POOL + index)) & 1]
+    if referee.in_points:
+        return None
+    total = sum(due.of_seats(referee.seats))
+    if not unknown:
+        return total
+    if not (referee.opening_known and tape.has(layout.HAS_POOLS_AFTER)):
+        return None
+    left = pools_by_index(referee, tape.pools(tape.pools_after_at))
+    return total + sum([due.balances[FIRST_POOL + index] - left[index] for index in unknown])
 
 
 def diagnose(referee: Referee, finding: Finding, claimed: list[int]) -> None:

@@ -142,10 +142,13 @@ def _fill_pools(referee: Referee, tape: Tape, carried: dict[str, int | None] | N
                 ledger.balances[party] = left
             elif ledger.balances[party] != left:
                 wrong.append(f"{ledger.balances[party]} in {referee.name(party)}, not {left}")
+                if referee.opens_as_carried:
+                    ledger.balances[party] = left
         if wrong:
             message = f"The deal does not start with what the last one left: {'; '.join(wrong)}."
             finding = referee.report("wrong-carry-over", -1, -1, message)
             finding.expected, finding.found = dict(carried), tape.pools(tape.pools_before_at)
+    referee.opening_known = not ledger.doubt
     opening = referee.opening_pools
     for index in range(len(pools)):
         opening[index] = ledger.balances[FIRST_POOL + index]

@@ -25,6 +25,7 @@ class Match:
         self.seats: i64 = 0
         self.dealer: i64 = ANYONE  # who should deal next
         self.winners: i64 = 0
+        self.players: list[str] | None = None  # by seat, in the latest deal that named them
         self.pools: dict[str, int | None] | None = None  # None before the first deal
         # Where the latest deal's payments left other pools than were due, and it claimed neither.
         self.pools_as_paid: dict[str, int | None] | None = None
@@ -60,6 +61,36 @@ class Match:
             finding.rule = "The deal passes in the order that the rules set."
             finding.expected, finding.found = int(self.dealer), int(tape.dealer)
 
+    def is_seated_as(self, tape: Tape) -> bool:
+        """Whether a deal that names its players has them in the same seats as before."""
+        players = self.players
+        if players is None or len(players) != tape.seats:
+            return False
+        for seat in range(tape.seats):  # noqa: SIM110
+            if players[seat] != tape.texts[tape.players[seat]]:
+                return False
+        return True
+
+    def follow_players(self, tape: Tape) -> bool:
+        """If the same people have changed seats, move their standings with them and say so."""
+        before = [name.casefold() for name in self.players or []]
+        now = [name.casefold() for name in tape.player_names() or []]
+        seats = len(now)
+        if before == now or sorted(before) != sorted(set(now)) or len(before) != seats:
+            return False
+        if seats != self.seats:
+            return False
+        origins = [before.index(name) for name in now]
+        totals, columns = self.totals, self.columns
+        self.totals = None if totals is None else [totals[origin] for origin in origins]
+        self.columns = None if columns is None else [columns[origin] for origin in origins]
+        if self.winners != NOT_KNOWN:
+            self.winners = sum([(self.winners >> origins[s] & 1) << s for s in range(seats)])
+        if self.dealer != ANYONE and self.dealer != tape.dealer:
+            same_order = origins == [(origins[0] + seat) % seats for seat in range(seats)]
+            self.dealer = origins.index(self.dealer) if same_order else ANYONE
+        return True
+
     def miss_deal(self) -> None:
         """A deal of the match could not be replayed at all."""
         self.deals += 1
@@ -92,7 +123,15 @@ class Match:
     def _outlook(self) -> list[object]:
         """All that bears on later deals, but for the totals and the count of deals."""
         pools = [self.pools, self.pools_as_paid, self.pools_astray]
-        return [self.seats, self.dealer, self.winners, self.columns, self.ended, pools]
+        return [
+            self.seats,
+            self.players,
+            self.dealer,
+            self.winners,
+            self.columns,
+            self.ended,
+            pools,
+        ]
 
     def go_on(self, referee: Referee, tape: Tape, trusted: bool) -> None:
         """Check a deal's running scores, and take over its result. `trusted`: the replay's too."""

@@ -19,6 +19,8 @@ PURPOSES: Final = (
     *(" for cards left", " in points", "", ""),
 )
 
+_MOST_MEANT: Final = 200  # dues that are tried against one stray payment
+
 
 def check_payments(referee: Referee) -> bool:
     """Report the wrong payments of an itemised deal, and say whether there were any."""
@@ -120,21 +122,38 @@ def _check_by_seat(referee: Referee) -> bool:
     ]
     if not wrong:
         return False
-    _, left = unmatched(due.transfers(), paid.transfers())
-    both = [each for each in left if int(each.payer) in wrong and int(each.payee) in wrong]
-    suspects = both or [each for each in left if each.payee == NOWHERE or each.payer == NOWHERE]
     sums = [
         f"{referee.name(seat)} {paid.balances[seat]}, not {_counters(referee, seat)}"
         for seat in wrong
     ]
-    suspects = suspects or [
-        t for t in paid.transfers() if {int(t.payer), int(t.payee)} <= set(wrong)
-    ]
+    suspects = _suspects(referee, wrong)
     event = suspects[0].event if suspects else referee.end_event
     message = f"The payments add up wrongly: {'; '.join(sums)}."
     finding = referee.report("wrong-payment", event, wrong[0], message)
     finding.expected, finding.found = _counters(referee, wrong[0]), int(paid.balances[wrong[0]])
     return True
+
+
+def _suspects(referee: Referee, wrong: list[int]) -> list[Transfer]:
+    """The payments that may have left these seats of a partnership game wrong, likeliest first."""
+    paid = referee.paid.transfers()
+    _, left = unmatched(referee.ledger.transfers(), paid)
+    astray = [each for each in left if _is_astray(referee, each, wrong)]
+    return [
+        *[each for each in astray if each.payer % 2 == each.payee % 2],  # within a side
+        *[each for each in left if int(each.payer) in wrong and int(each.payee) in wrong],
+        *[each for each in left if each.payee == NOWHERE or each.payer == NOWHERE],
+        *[each for each in paid if int(each.payer) in wrong and int(each.payee) in wrong],
+        *astray,
+    ]
+
+
+def _is_astray(referee: Referee, payment: Transfer, wrong: list[int]) -> bool:
+    """Whether another payer, or another payee, would put the two wrong seats right."""
+    gaps = {seat: referee.paid.balances[seat] - _counters(referee, seat) for seat in wrong}
+    amount = int(payment.amount)
+    fits = gaps.get(payment.payee) == amount or gaps.get(payment.payer) == -amount
+    return fits and len(wrong) == 2
 
 
 def _counters(referee: Referee, seat: i64) -> int:
@@ -156,11 +175,16 @@ def _check_so_far(referee: Referee) -> bool:
     for each in unpaid:
         alike.setdefault((each.way(), each.reason), []).append(each)
     dues = {key: Discrepancy(same, [], False) for key, same in alike.items()}
-    for gap in wrong:
-        assert gap.stray is not None
-        same = dues.get((gap.stray.way(), gap.reason))
+    for place, gap in enumerate(wrong):
+        stray = gap.stray
+        assert stray is not None
+        same = dues.get((stray.way(), gap.reason))
         if same is not None:
             gap.expected, gap.cause, gap.causes = same.expected, same.cause, same.causes
+        elif (meant := _meant_by(stray, unpaid)) is not None:
+            unpaid.remove(meant)
+            wrong[place] = Discrepancy([meant], [], gap.penalty)
+            wrong[place].instead, wrong[place].event = stray, stray.event
     blamed = _not_seen_paid(referee) | {int(gap.cause) for gap in wrong}
     fined = {int(each.cause) for each in due}
     for event, foul in _fined_passes(referee).items():
@@ -168,6 +192,14 @@ def _check_so_far(referee: Referee) -> bool:
         foul.settled = event in fined and event not in blamed and not deferred
     _report_all(referee, wrong)
     return bool(wrong)
+
+
+def _meant_by(stray: Transfer, unpaid: list[Transfer]) -> Transfer | None:
+    """The due that a payment would match, had it gone to the right party."""
+    for due in unpaid[:_MOST_MEANT]:
+        if due.payer == stray.payer and due.amount == stray.amount and due.reason == stray.reason:
+            return due
+    return None
 
 
 def beyond_dues(referee: Referee) -> list[Transfer]:

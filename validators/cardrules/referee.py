@@ -76,6 +76,8 @@ class Referee(Listener):
         self.paid: Final = Ledger()  # what the `pay` events say
         self.itemised = False
         self.opening_pools = vec[i64]([0] * len(pools))
+        self.opening_known = True
+        self.opens_as_carried = False  # whatever `pools_before` says
         self.pair_sums = vec[i64]([0] * ledger.PAIRS)  # scratch space, left zeroed
         self.strange_pools: dict[int, str] = {}  # by event
         self.last_move: i64 = -1  # as of the latest `pay` event

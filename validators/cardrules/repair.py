@@ -145,6 +145,9 @@ def drop_consequences(
         if best is not None:
             _prune(referee, at, best if reach == _TO_THE_END else None, shared, events)
             return False
+        if referee.hidden:  # the repair may need a card that was not seen
+            _prune(referee, at, None, [], events)
+            return False
     return not _order_is_lost(referee, events)
 
 

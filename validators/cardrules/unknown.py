@@ -8,10 +8,12 @@ from cardrules.spelling import nearest, quote
 
 _DEAL_FIELDS = [name for name in Deal.__struct_encode_fields__ if name != UNKNOWN_KEY]
 _EVENT_FIELDS = [name for kind in get_args(Event) for name in kind.__struct_encode_fields__]
+_CLAIMS = ("winners", "payouts", "pools_before", "pools_after", "totals", "columns")
 
 
-def warn_of_unknown(referee: Referee, pointers: list[str]) -> None:
-    """One warning for each name, however many events have it."""
+def warn_of_unknown(referee: Referee, pointers: list[str]) -> bool:
+    """One warning for each name, however many events have it. True if one seems to be a claim."""
+    claim = False
     first_seen: dict[tuple[str, bool], int] = {}
     for pointer in pointers:
         steps = pointer.split("/")
@@ -22,3 +24,5 @@ def warn_of_unknown(referee: Referee, pointers: list[str]) -> None:
         guess = nearest(name, _EVENT_FIELDS if in_event else _DEAL_FIELDS, 0.7)
         hint = f" Is it '{guess}'?" if guess else ""
         referee.report("unknown-field", event, -1, f"The field {quote(name)} is not checked.{hint}")
+        claim = claim or guess in _CLAIMS
+    return claim

@@ -1,5 +1,7 @@
 """The verdict on a deal that has been replayed. A clean one needs none."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from cardrules.accounts import as_payments
@@ -11,6 +13,7 @@ from cardrules.claims import (
     due_payouts,
     payouts_by_totals,
 )
+from cardrules.discrepancies import unmatched
 from cardrules.findings import Finding, Opening, Verdict
 from cardrules.payments import beyond_dues
 from cardrules.referee import NOT_KNOWN, OVER, PLAYING, Referee
@@ -18,6 +21,11 @@ from cardrules.tape import layout
 from cardrules.tape.decode import unknown_fields
 from cardrules.tape.reader import Tape
 from cardrules.unknown import warn_of_unknown
+
+_IN_PART: Final = (
+    "The payouts are right, so these payments may only have gone unrecorded. A deal that lists any "
+    "payment must list them all."
+)
 
 
 def opening_of(carried: dict[str, int | None] | None, winners: i64, seats: i64) -> Opening:
@@ -32,11 +40,14 @@ def _gap_in_checks(referee: Referee, tape: Tape, scores_checked: bool) -> str:
         return f"Some cards were not seen, so the {what} that depend on them could not be checked."
     if referee.phase == OVER and referee.ledger.doubt:
         return "The previous deal of the match has no result, so some amounts could not be checked."
-    abandoned = referee.phase == PLAYING and tape.has(layout.ABANDONED)
-    if abandoned and (claims_result(tape) or tape.has(layout.HAS_POOLS_AFTER)):
-        return "The deal was abandoned, so its claims could not be checked."
-    if abandoned and referee.itemised and not referee.findings and beyond_dues(referee):
-        return "The deal was abandoned, so the payments that settle it could not be checked."
+    abandoned = tape.has(layout.ABANDONED)
+    if referee.phase == PLAYING and (abandoned or not claims_result(tape)):
+        state = "was abandoned" if abandoned else "is unfinished"
+        if claims_result(tape) or tape.has(layout.HAS_POOLS_AFTER):
+            return f"The deal {state}, so its claims could not be checked."
+        faultless = all(finding.code == "unfinished" for finding in referee.findings)
+        if referee.itemised and faultless and beyond_dues(referee):
+            return f"The deal {state}, so the payments that settle it could not be checked."
     if not scores_checked:
         return "The running scores follow a result that is not known, so they could not be checked."
     return ""
@@ -51,8 +62,7 @@ def verdict_of(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: 
     gap = _gap_in_checks(referee, tape, scores) if referee.hidden or not cut_short else ""
     if gap and (referee.stopped_by is None or referee.stopped_by.code != "partly-checked"):
         referee.report("partly-checked", -1, -1, gap)
-    if tape.has(layout.HAS_UNKNOWN):
-        warn_of_unknown(referee, list(unknown_fields(tape)))
+    misspelt = tape.has(layout.HAS_UNKNOWN) and warn_of_unknown(referee, list(unknown_fields(tape)))
     findings = sorted(referee.findings, key=in_event_order) if referee.findings else []
     deal_id = tape.id()
     for finding in findings:
@@ -61,7 +71,7 @@ def verdict_of(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: 
             diagnose(referee, finding, finding.found)
     verdict = Verdict(index, deal_id, referee.rules.name, tape.seats, findings)
     verdict.players, verdict.match = tape.player_names(), tape.match_name()
-    verdict.complete = not (cut_short or gap)
+    verdict.complete = not (cut_short or gap or misspelt)
     verdict.points = referee.in_points
     claimed = verdict.claimed = claimed_payouts(referee, tape)
     due = verdict.due = due_payouts(referee) if trusted else None
@@ -72,10 +82,22 @@ def verdict_of(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: 
                 if claimed is not None:
                     diagnose(referee, finding, claimed)
         if referee.itemised and not referee.in_points and claimed == due:
-            claimed = verdict.claimed = referee.paid.of_seats(tape.seats)
+            if _is_itemised_in_part(referee, findings):
+                findings[-1].diagnosis = _IN_PART
+            else:
+                claimed = verdict.claimed = referee.paid.of_seats(tape.seats)
         if claimed is not None and claimed != due:
             _add_corrections(referee, verdict, claimed, due)
     return verdict
+
+
+def _is_itemised_in_part(referee: Referee, findings: list[Finding]) -> bool:
+    """Whether every `pay` event is right, and whole kinds of payment have none."""
+    due = referee.ledger.transfers()
+    unpaid, spare = unmatched(due, referee.paid.transfers())
+    kinds = {int(each.reason) for each in unpaid}
+    whole = len(unpaid) == len([each for each in due if int(each.reason) in kinds])
+    return not spare and whole and len(kinds) > 1 and findings[-1].code == "wrong-payment"
 
 
 def _add_corrections(

@@ -25,6 +25,7 @@ class Reckoning(Struct):
     places: dict[str, int] = {}  # in `names`, by the name in any letter case
     excess: dict[int | str, int] = {}  # by index into `names`, or by pool
     unbalanced: dict[int | str, int] = {}  # the same, for counters that claims made or lost
+    circles: list[set[int | str]] = []  # of the parties whom some chain of slips links
     crowded: bool = False  # more players took part than are kept
 
     def knock_on(self, verdict: Verdict) -> list[Pay]:
@@ -44,6 +45,7 @@ class Reckoning(Struct):
         if self.crowded:
             return
         names = seat_names(verdict)
+        circle: set[int | str] = set()
         for pay in corrections:
             sums = self.unbalanced if UNBALANCED in (pay.payer, pay.payee) else self.excess
             for who, amount in ((pay.payer, pay.amount), (pay.payee, -pay.amount)):
@@ -51,6 +53,13 @@ class Reckoning(Struct):
                     who = self._place(names[who])
                 if who != SCORE and who != UNBALANCED:
                     sums[who] = sums.get(who, 0) + amount
+                    circle.add(who)
+        if verdict.match is not None:  # its players may settle among themselves
+            circle |= {
+                place for name in names if (place := self.places.get(fold(name))) is not None
+            }
+        met = [each for each in self.circles if not each.isdisjoint(circle)]
+        self.circles = [each for each in self.circles if each not in met] + [circle.union(*met)]
         self.crowded = len(self.names) > _MOST_PARTIES
 
     def _place(self, name: str) -> int:
@@ -67,8 +76,17 @@ class Reckoning(Struct):
     def transfers(self) -> str:
         if self.crowded:
             return f"not netted, as more than {_MOST_PARTIES} players took part"
-        pays = put_right(self.excess, self.points) + put_right(self.unbalanced, points=False)
+        pays = [pay for circle in self.circles for pay in self._among(circle)]
         return payments(pays, self.names) or "the slips cancel out"
+
+    def _among(self, circle: set[int | str]) -> list[Pay]:
+        excess = {who: amount for who, amount in self.excess.items() if who in circle}
+        unbalanced = {who: amount for who, amount in self.unbalanced.items() if who in circle}
+        # Counters that one claim made and another lost are owed like any others.
+        if min(unbalanced.values(), default=0) < 0 < max(unbalanced.values(), default=0):
+            for who in list(unbalanced):
+                excess[who] = excess.get(who, 0) + unbalanced.pop(who)
+        return put_right(excess, self.points) + put_right(unbalanced, points=False)
 
 
 class Debts:
@@ -101,6 +119,6 @@ class Debts:
 
     def overall(self) -> Reckoning | None:
         """Everything netted together, where that helps: among a few named players, in counters."""
-        if self._all is None or self._all.crowded or len(self.reckonings) < 2:
+        if self._all is None or self._all.crowded or len(self.reckonings) <= len(self._all.circles):
             return None
         return self._all

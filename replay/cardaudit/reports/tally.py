@@ -78,7 +78,8 @@ class Tally:
         count.findings += 1
         if finding.settled:
             count.settled += 1
-        if finding.seat is not None and severity != "warning":
+        # A ruling is the table's, though it is reported at the challenger's event.
+        if finding.seat is not None and severity != "warning" and finding.code != "wrong-ruling":
             conduct = self._conduct(finding.player or finding.seat)
             if severity == "error":
                 conduct.errors += 1

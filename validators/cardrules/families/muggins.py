@@ -33,6 +33,7 @@ class Penalty:
         self.givers: list[int] = []
         self.cards: list[int] = []
         self.recorded: list[int] = []  # the givers, as the record has them
+        self.astray = False  # a card went to another seat
         self.disordered = False
 
 
@@ -264,6 +265,11 @@ class MugginsReferee(Referee):
                 self._wrong_gift(seat, f"{gift}, but no penalty was due.")
             self.last_gift = self.event
             return
+        if to != penalty.offender:
+            if not penalty.astray:
+                self._wrong_gift(seat, f"{gift}, not to {self.name(penalty.offender)}.")
+            penalty.astray = penalty.disordered = True
+            return
         if int(seat) not in penalty.givers or int(seat) in penalty.recorded:
             self._wrong_gift(seat, f"{gift}, but owed no card.")
             return
@@ -271,11 +277,7 @@ class MugginsReferee(Referee):
         due: i64 = penalty.cards[place]
         behind = bool(penalty.recorded) and place < penalty.givers.index(penalty.recorded[-1])
         penalty.recorded.append(seat)
-        if to != penalty.offender:
-            if not penalty.disordered:
-                self._wrong_gift(seat, f"{gift}, not to {self.name(penalty.offender)}.")
-            penalty.disordered = True
-        elif card != due and card != HIDDEN and (due != HIDDEN or not self.loose.take(card)):
+        if card != due and card != HIDDEN and (due != HIDDEN or not self.loose.take(card)):
             top = "it was elsewhere" if due == HIDDEN else f"the top card was {NAMES[due]}"
             finding = self._wrong_gift(seat, f"{gift}, but {top}.")
             finding.expected, finding.found = NAMES[due], NAMES[card]
@@ -300,7 +302,7 @@ class MugginsReferee(Referee):
         penalty = self.penalty
         if penalty is not None and self.phase != HALTED:
             missing = [seat for seat in penalty.givers if seat not in penalty.recorded]
-            if penalty.recorded and missing:
+            if penalty.recorded and missing and not penalty.astray:
                 who = listed([self.name(seat) for seat in missing])
                 message = f"{self.subject(penalty.offender)} got no penalty card from {who}."
                 finding = self.report("wrong-penalty-cards", penalty.event, missing[0], message)

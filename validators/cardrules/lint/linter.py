@@ -6,7 +6,6 @@ from cardrules.audit import Auditor
 from cardrules.claims import claims_result, note_unchecked
 from cardrules.dealing import begin
 from cardrules.findings import Finding, Verdict
-from cardrules.ledger import FIRST_POOL
 from cardrules.lint.sums import check_pool_names, check_sums, check_winners
 from cardrules.lint.trail import Trail, trail_for
 from cardrules.match import Match
@@ -45,11 +44,10 @@ class Linter(Auditor):
     ) -> i64:
         referee.on_trial = True  # its position is not the true one, so findings leave that out
         begin(referee, tape, None if match is None else match.pools, 0)
-        opening_known = not referee.ledger.doubt >> FIRST_POOL
         if match is not None:
             match.check_deal(referee, tape)
         events = self._follow_cards(referee, tape)
-        _check_claims(referee, tape, match, opening_known)
+        _check_claims(referee, tape, match)
         if tape.has(layout.HAS_UNKNOWN):
             warn_of_unknown(referee, list(unknown_fields(tape)))
         deal_id = tape.id()
@@ -76,7 +74,7 @@ class Linter(Auditor):
         return events
 
 
-def _check_claims(referee: Referee, tape: Tape, match: Match | None, opening_known: bool) -> None:
+def _check_claims(referee: Referee, tape: Tape, match: Match | None) -> None:
     """The record's word is taken for it that the deal is over."""
     over = claims_result(tape) and not tape.has(layout.ABANDONED)
     referee.phase = OVER if over else PLAYING
@@ -84,7 +82,7 @@ def _check_claims(referee: Referee, tape: Tape, match: Match | None, opening_kno
         check_winners(referee, tape)
     sound = len(referee.findings)
     if not check_pool_names(referee) and over:
-        check_sums(referee, tape, opening_known)
+        check_sums(referee, tape, referee.opening_known)
     slipped = len(referee.findings) > sound
     if match is None and tape.has(layout.HAS_TOTALS | layout.HAS_COLUMNS):
         match = Match()
