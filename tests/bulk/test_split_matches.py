@@ -37,7 +37,10 @@ def careless_match(rules, name, random):
     thoroughness = {claim: random.choice([0, 0.2, 1]) for claim in ("totals", "pools_after")}
     limits = random.choice(LIMITS)
     limited_from = random.choice([0, 8, 20])
+    players = None
     for number in range(random.randint(1, 14)):
+        if random.random() < 0.3:
+            players = random.sample("abcde", 4)
         game = play_out(rules, random, 4, match.dealer, match.pools, match.winners)
         match.enter(game.table)
         claims = {**game.claims(), "totals": list(match.totals)}
@@ -47,7 +50,7 @@ def careless_match(rules, name, random):
             rules=rules.name,
             match=name,
             events=events,
-            players=random.sample("abcdefg", 4),
+            players=players,
             **claims,
         )
         deal.options = limits if number >= limited_from else None

@@ -9,6 +9,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from cardrules.claims import claimed_payouts, due_payouts, pools_as_paid, pools_by_index, pools_left
+from cardrules.columns import entered, open_games
 from cardrules.ledger import FIRST_POOL, POOL
 from cardrules.limits import MAX_AMOUNT
 from cardrules.referee import NOT_KNOWN, OVER, Referee
@@ -29,9 +30,7 @@ class Match:
         self.pools: dict[str, int | None] | None = None  # None before the first deal
         # Where the latest deal's payments left other pools than were due, and it claimed neither.
         self.pools_as_paid: dict[str, int | None] | None = None
-        self.pools_astray: i64 = (
-            0  # the set of pools that a slip has left wrong, until they are won
-        )
+        self.pools_astray: i64 = 0  # the set that a slip has left wrong, until each is won
         self.totals: list[int] | None = None
         self.stated = True  # the totals rest on claims alone, so they are what the table holds
         self.columns: list[list[int]] | None = None
@@ -39,7 +38,7 @@ class Match:
         self.gaps: i64 = 0  # in the log, as of the latest deal: see `Auditor.audit`
         self.complete = True  # every claim of the latest deal could be checked
         self.deals_matter = False  # a deal's rules have set a limit to them
-        self.totals_matter = False  # the same, or a deal has claimed them
+        self.totals_matter = False  # the same, or they have been claimed or have changed seats
 
     def check_deal(self, referee: Referee, tape: Tape) -> None:
         """Check that a deal may come next. Call before its first event."""
@@ -76,12 +75,12 @@ class Match:
         before = [name.casefold() for name in self.players or []]
         now = [name.casefold() for name in tape.player_names() or []]
         seats = len(now)
-        if before == now or sorted(before) != sorted(set(now)) or len(before) != seats:
-            return False
-        if seats != self.seats:
+        same_people = sorted(before) == sorted(set(now)) and len(before) == seats == self.seats
+        if before == now or not same_people:
             return False
         origins = [before.index(name) for name in now]
         totals, columns = self.totals, self.columns
+        self.totals_matter = True
         self.totals = None if totals is None else [totals[origin] for origin in origins]
         self.columns = None if columns is None else [columns[origin] for origin in origins]
         if self.winners != NOT_KNOWN:
@@ -122,16 +121,8 @@ class Match:
 
     def _outlook(self) -> list[object]:
         """All that bears on later deals, but for the totals and the count of deals."""
-        pools = [self.pools, self.pools_as_paid, self.pools_astray]
-        return [
-            self.seats,
-            self.players,
-            self.dealer,
-            self.winners,
-            self.columns,
-            self.ended,
-            pools,
-        ]
+        table = [self.seats, self.players, self.dealer, self.winners]
+        return [table, self.pools, self.pools_as_paid, self.pools_astray, self.columns, self.ended]
 
     def go_on(self, referee: Referee, tape: Tape, trusted: bool) -> None:
         """Check a deal's running scores, and take over its result. `trusted`: the replay's too."""
@@ -194,7 +185,7 @@ class Match:
         before = self.columns
         sheets: list[list[list[int]]] = []
         if before is not None:
-            sheets = [_entered(before, gain, target) for gain in gains]
+            sheets = [entered(before, gain, target) for gain in gains]
         self.columns = sheets[0] if sheets else None
         if not tape.has(layout.HAS_COLUMNS):
             return
@@ -278,7 +269,7 @@ class Match:
                 return f"a total had reached {rules.target}"
             if rules.loss_limit and self.stated and min(totals) < -rules.loss_limit:
                 return f"a seat had lost more than {rules.loss_limit}"
-        if columns is not None and not _open_games(columns, rules.column_target):
+        if columns is not None and not open_games(columns, rules.column_target):
             return "all its games were closed"
         return ""
 
@@ -300,21 +291,3 @@ def _carried(pools: dict[str, int | None]) -> dict[str, int | None]:
         if amount is not None and abs(amount) > MAX_AMOUNT:
             pools[name] = None
     return pools
-
-
-def _open_games(columns: list[list[int]], target: int) -> list[int]:
-    games = range(len(columns[0]))
-    return [game for game in games if all(scores[game] < target for scores in columns)]
-
-
-def _entered(columns: list[list[int]], gains: list[int], target: int) -> list[list[int]]:
-    """Each win goes in every open game in which that seat has scored, and in the first other."""
-    games = _open_games(columns, target)
-    after = [list(scores) for scores in columns]
-    for seat, gain in enumerate(gains):
-        if gain > 0:
-            fresh = [game for game in games if not columns[seat][game]]
-            for game in games:
-                if game not in fresh[1:]:
-                    after[seat][game] += gain
-    return after

@@ -27,14 +27,12 @@ class Takings:
 
     def winnings(self) -> Winnings:
         sums, texts = self.sums, self.tape.texts
-        return {
-            slot if slot < MAX_SEATS else texts[slot - MAX_SEATS]: (
-                sums[2 * slot],
-                sums[2 * slot + 1],
-            )
-            for slot in range(len(sums) // 2)
-            if sums[2 * slot]
-        }
+        winnings: Winnings = {}
+        for slot in range(len(sums) // 2):
+            if sums[2 * slot]:
+                who: int | str = slot if slot < MAX_SEATS else texts[slot - MAX_SEATS]
+                winnings[who] = (sums[2 * slot], sums[2 * slot + 1])
+        return winnings
 
 
 def add_winnings(total: Winnings, more: Winnings, sign: int = 1) -> None:
