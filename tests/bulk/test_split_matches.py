@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-import cardrules
+import cardrules.match
 from bulk.logs import write_in_chunks
 from cardaudit.bulk.run import verify_files
 from cardaudit.bulk.task import Job, check
@@ -93,3 +93,16 @@ def test_workers_find_what_one_process_finds(tmp_path, monkeypatch, name, seed):
     for job in (Job(), Job(replay=False)):
         alone = findings(log, job, None)
         assert findings(log, job, Strangers()) == alone
+
+
+def test_a_packed_match_loses_nothing():
+    match = cardrules.match.Match()
+    fields = [name for name in dir(match) if name[0] != "_" and not callable(getattr(match, name))]
+    others = {bool: lambda old: not old, int: lambda old: old + 5, str: lambda old: "over"}
+    for name in fields:
+        old = getattr(match, name)
+        empty = {"pool": 1} if "pools" in name else []
+        setattr(match, name, empty if old is None else others[type(old)](old))
+    again = cardrules.match.unpacked(match.packed())
+    assert len(fields) > 10
+    assert [getattr(again, name) for name in fields] == [getattr(match, name) for name in fields]

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from cardrules.accounts import pool_moves
 from cardrules.claims import conclude
 from cardrules.dealing import begin
-from cardrules.match import Match
+from cardrules.match import Match, unpacked
 from cardrules.referee import OVER, Referee
 from cardrules.referees import referee_for
 from cardrules.repair import drop_consequences
@@ -68,7 +68,7 @@ class Auditor:
         matches: dict[str, Match],
         only: str | None = None,
         gaps: int = 0,
-        earlier: dict[str, Match] | None = None,
+        earlier: dict[str, Match | bytes] | None = None,
     ) -> Audit:
         """Replay a batch, or `only` its deals of one match. `matches` is brought up to date.
 
@@ -240,9 +240,12 @@ def _pools_were_miswritten(referee: Referee, tape: Tape, match: Match | None) ->
     return False
 
 
-def _match_of(tape: Tape, matches: dict[str, Match], earlier: dict[str, Match] | None) -> Match:
+def _match_of(
+    tape: Tape, matches: dict[str, Match], earlier: dict[str, Match | bytes] | None
+) -> Match:
     name = tape.texts[tape.match]
     match = matches.get(name)
     if match is None:
-        match = matches[name] = (earlier.get(name) if earlier else None) or Match()
+        stored = earlier.get(name) if earlier else None
+        match = matches[name] = Match() if stored is None else unpacked(stored)
     return match

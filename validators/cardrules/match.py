@@ -4,6 +4,7 @@ A match goes on from each deal's own claims, right or wrong, so that one slip is
 Where a deal has no claim and could not be replayed, what depends on it is None: not known.
 """
 
+import marshal
 from typing import Final
 
 from mypy_extensions import i64
@@ -39,6 +40,21 @@ class Match:
         self.complete = True  # every claim of the latest deal could be checked
         self.deals_matter = False  # a deal's rules have set a limit to them
         self.totals_matter = False  # the same, or they have been claimed or have changed seats
+
+    def packed(self) -> bytes:
+        """One object in place of many. Most matches that a worker sends back never go on."""
+        table = self.deals, self.seats, self.dealer, self.winners, self.players, self.ended
+        pools = self.pools, self.pools_as_paid, self.pools_astray
+        scores = self.totals, self.stated, self.columns
+        checks = self.gaps, self.complete, self.deals_matter, self.totals_matter
+        return marshal.dumps((table, pools, scores, checks))
+
+    def unpack(self, state: bytes) -> None:
+        table, pools, scores, checks = marshal.loads(state)
+        self.deals, self.seats, self.dealer, self.winners, self.players, self.ended = table
+        self.pools, self.pools_as_paid, self.pools_astray = pools
+        self.totals, self.stated, self.columns = scores
+        self.gaps, self.complete, self.deals_matter, self.totals_matter = checks
 
     def check_deal(self, referee: Referee, tape: Tape) -> None:
         """Check that a deal may come next. Call before its first event."""
@@ -272,6 +288,14 @@ class Match:
         if columns is not None and not open_games(columns, rules.column_target):
             return "all its games were closed"
         return ""
+
+
+def unpacked(stored: Match | bytes) -> Match:
+    if isinstance(stored, Match):
+        return stored
+    match = Match()
+    match.unpack(stored)
+    return match
 
 
 def _added(totals: list[int], gains: list[int]) -> list[int]:

@@ -7,13 +7,15 @@ from cardaudit.bulk.task import Checked, Job, auditor_for, placed, release
 from cardaudit.problems import Problem
 from cardrules.audit import Fork
 from cardrules.limits import MAX_OPEN_MATCHES
-from cardrules.match import Match
+from cardrules.match import Match, unpacked
 from cardrules.spelling import quote
 from cardrules.tape.decode import match_names
 from cardrules.winnings import add_winnings
 
 if TYPE_CHECKING:
     import sqlite3
+
+_NAMES_A_QUERY = 500
 
 
 class MatchBook:
@@ -25,7 +27,7 @@ class MatchBook:
 
     def __init__(self, job: Job) -> None:
         self._job = job
-        self.open: dict[str, Match] = {}  # longest idle first
+        self.open: dict[str, Match | bytes] = {}  # longest idle first
         self.gaps = 0  # problems so far that cost games
         self._closed: sqlite3.Connection | None = None
 
@@ -36,23 +38,26 @@ class MatchBook:
         true: dict[str, Match] = {}
         if unheeded:
             true = {v.match: Match() for v in checked.verdicts if v.match is not None}
-            for match in checked.matches.values():
+            for name, stored in checked.matches.items():
+                match = checked.matches[name] = unpacked(stored)
                 match.gaps += unheeded
         if not checked.informed:
-            true |= {name: self.open[name] for name in checked.matches if name in self.open}
+            begun = [name for name in checked.matches if name in self.open]
+            true |= {name: unpacked(self.open[name]) for name in begun}
         for name in self._among_closed([name for name in checked.matches if name not in self.open]):
             true[name] = Match()
             true[name].lose_track()
             checked.problems.append(self._refusal(checked, name))
         if true:
             self._check_again(checked, true, unheeded)
-        for name, match in checked.matches.items():
+        for name, stored in checked.matches.items():
             self.open.pop(name, None)
-            self.open[name] = match
+            self.open[name] = stored
         self._make_room()
 
     def _check_again(self, checked: Checked, true: dict[str, Match], unheeded: int) -> None:
-        forks = {name: Fork(match, checked.matches[name]) for name, match in true.items()}
+        forks = {name: Fork(match, unpacked(checked.matches[name])) for name, match in true.items()}
+        checked.matches |= {name: fork.end for name, fork in forks.items()}
         auditor = auditor_for(self._job)
         verdicts = {verdict.game: verdict for verdict in checked.verdicts}
         for run in checked.runs:
@@ -83,8 +88,12 @@ class MatchBook:
     def _among_closed(self, names: list[str]) -> list[str]:
         if self._closed is None:
             return []
-        query = "SELECT 1 FROM closed WHERE name = ?"
-        return [name for name in names if self._closed.execute(query, (name,)).fetchone()]
+        closed: set[str] = set()
+        for start in range(0, len(names), _NAMES_A_QUERY):
+            some = names[start : start + _NAMES_A_QUERY]
+            query = f"SELECT name FROM closed WHERE name IN ({','.join('?' * len(some))})"
+            closed.update(name for (name,) in self._closed.execute(query, some))
+        return [name for name in names if name in closed]
 
     def _make_room(self) -> None:
         idle = list(islice(self.open, max(len(self.open) - MAX_OPEN_MATCHES, 0)))

@@ -39,7 +39,7 @@ class Checked(Struct):
     problems: list[Problem] = []
     winnings: Winnings = {}
     units: set[str] = set()
-    matches: dict[str, Match] = {}  # as they stand after the piece
+    matches: dict[str, Match | bytes] = {}  # as they stand after the piece
     informed: bool = False  # they began in their true state
     gaps: int = 0  # problems that cost games; if `informed`, since the start of the file
     runs: list[Run] = []  # kept if there are matches, or no replay
@@ -64,10 +64,13 @@ def release(job: Job, auditor: Auditor) -> None:
     _auditors[msgspec.msgpack.encode(job)] = auditor
 
 
-def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: int = 0) -> Checked:
+def check(
+    job: Job, piece: Piece, known: dict[str, Match | bytes] | None = None, gaps: int = 0
+) -> Checked:
     """Where all earlier pieces are done, `known` and `gaps` say how they left the file."""
     checked = Checked(informed=known is not None, gaps=gaps)
     auditor = auditor_for(job)
+    matches: dict[str, Match] = {}
     for run in load(piece):
         if isinstance(run, Problem):
             checked.problems.append(run)
@@ -77,7 +80,7 @@ def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: i
         run.gaps = checked.gaps
         checked.games += len(run.games)
         try:
-            audit = auditor.audit(run.batch, checked.matches, gaps=run.gaps, earlier=known)
+            audit = auditor.audit(run.batch, matches, gaps=run.gaps, earlier=known)
         except TapeError as error:
             checked.problems.append(spoilt(run.games, error))
             checked.gaps += 1
@@ -90,9 +93,10 @@ def check(job: Job, piece: Piece, known: dict[str, Match] | None = None, gaps: i
         for deal, cause in audit.refused:
             line = run.lines[deal] if run.lines else None
             checked.problems.append(Problem(cause, line=line, game=run.games[deal]))
-        if checked.matches or not job.replay:
+        if matches or not job.replay:
             checked.runs.append(run)
     release(job, auditor)
+    checked.matches |= matches if checked.informed else {n: m.packed() for n, m in matches.items()}
     checked.problems.sort(key=lambda problem: problem.game or 0)
     return checked
 
