@@ -6,7 +6,7 @@ from typing import Final
 
 from cardaudit.identify.bugs import Bug, undue_operas
 from cardaudit.identify.cases import Case, spread
-from cardaudit.identify.changes import book_of, changed, distance
+from cardaudit.identify.changes import changed, distance
 from cardaudit.identify.climb import PRICE, Judge, climb, prune
 from cardaudit.identify.hints import NO_FINES
 from cardaudit.identify.liberty import Liberty, cheating, tighten
@@ -100,22 +100,22 @@ def _best_family(cases: list[Case], hint: str | None) -> tuple[Rules, Space]:
 
 def _nearest_ruleset(rules: Rules, cases: list[Case], kept: set[str], hint: str | None) -> Rules:
     """The same rules as house rules of the ruleset from which they depart least."""
-    rebased = [
-        tidy(prune(Rules(name, rules.options), cases, full_points, kept), cases)
-        for name in _relatives(rules)
-    ]
 
-    def is_borne_out(each: Rules) -> bool:
-        """Columns end a match, so they may not come in only because some card values fit."""
-        if not getattr(book_of(each).options, "columns", 0) or each.name == hint:
-            return True
-        return any(case.deal.columns for case in cases) or (hint is None and not distance(each))
+    def nearest(rules: Rules, names: list[str]) -> Rules:
+        rebased = [prune(Rules(name, rules.options), cases, full_points, kept) for name in names]
+        return max(
+            (tidy(each, cases) for each in rebased),
+            key=lambda each: (
+                round(sum(full_points(each, cases)) - PRICE * distance(each), 6),
+                faults(each) == (0, 0),
+                each.name == hint,
+            ),
+        )
 
-    return max(
-        filter(is_borne_out, rebased),
-        key=lambda each: (
-            round(sum(full_points(each, cases)) - PRICE * distance(each), 6),
-            faults(each) == (0, 0),
-            each.name == hint,
-        ),
-    )
+    best = nearest(rules, _relatives(rules))
+    plain = [name for name in _relatives(rules) if not getattr(ruleset(name).options, "columns", 0)]
+    if best.name in (*plain, hint) or any(case.deal.columns for case in cases):
+        return best
+    # Columns end a match, so they may not come in only because some card values fit.
+    by_the_book = hint is None and not distance(best)
+    return best if by_the_book else nearest(changed(best, {"columns": 0}), plain)
