@@ -6,7 +6,7 @@ from random import Random
 
 from cardaudit.fuzz.layouts import bury, dealt_by, pack_of
 from cardaudit.fuzz.plans import Pace, Plan, plans
-from cardaudit.fuzz.rulings import held, is_muggins, judge, last_play, shuffled, ways_to_play
+from cardaudit.fuzz.rulings import held, judge, last_play, shuffled, ways_to_play
 from cardaudit.fuzz.situations import Situation
 from cardaudit.fuzz.stage import Script, Stage
 from cardrules import Challenge, Event, Pass, Play, Rules
@@ -176,34 +176,35 @@ class Director:
         return chance.choice(plays or others)
 
     def _foul(self, legal: list[Event]) -> Event | None:
-        plan, game, chance, referee = self._plan, self._game, self.chance, self._referee
+        plan, game, referee = self._plan, self._game, self._referee
         rate, seat = _FOUL_RATES[plan.fouls], referee.turn
         if isinstance(referee, MugginsReferee):
-            stack = referee.stacks[seat]
-            if plan.fouls == "last" and stack.size == 1 and not stack.discarded:
-                rate = 0.7
-            # An engine is likeliest to pass a misplay on a pile that the card does fit.
-            card = held(game, seat)[0]
-            piles = [at for at in range(plan.seats) if at != seat]
-            fitting = [
-                at for at in piles if referee.fits[NUMBERS[card]] & referee.stacks[at].showing
-            ]
-            tempting = [play for at in fitting if (play := Play(seat, card, pile=at)) not in legal]
-            if tempting and plan.fouls != "none" and chance.random() < 0.5:
-                return chance.choice(tempting)
-        elif plan.fouls == "last":
-            rate = 0.5 if seat == plan.hero and len(game.events) < 2 * plan.seats else 0.0
+            foul = self._misplay(referee, legal, rate)
+        else:
+            if plan.fouls == "last":
+                rate = 0.5 if seat == plan.hero and len(game.events) < 2 * plan.seats else 0.0
+            foul = Pass(seat) if rate and self.chance.random() <= rate else None
+        return foul if foul and judge(game, legal, foul)[0] == "foul" else None
+
+    def _misplay(self, referee: MugginsReferee, legal: list[Event], rate: float) -> Event | None:
+        """A card on the wrong pile, or now and then a wrongful challenge."""
+        plan, game, chance, seat = self._plan, self._game, self.chance, referee.turn
+        card, stacks = held(game, seat)[0], [referee.stacks[at] for at in range(plan.seats)]
+        nearly_out = {at for at, each in enumerate(stacks) if each.size == 1 and not each.discarded}
+        if (plan.fouls == "last" and seat in nearly_out) or len(nearly_out - {seat}) > 1:
+            rate = 0.7  # the penalty saves a seat from going out, or puts several out together
+        # An engine is likeliest to pass a misplay on a pile that the card does fit.
+        near = referee.fits[NUMBERS[card]]
+        plays = [Play(seat, card, pile=at) for at, each in enumerate(stacks) if near & each.showing]
+        tempting = [play for play in plays if play.pile != seat and play not in legal]
+        if tempting and plan.fouls != "none" and chance.random() < 0.5:
+            return chance.choice(tempting)
         if not rate or chance.random() > rate:
             return None
-        foul: Event = Pass(seat)
-        if is_muggins(game):
-            foul, last = (
-                chance.choice(ways_to_play(game, seat, held(game, seat)[0])),
-                last_play(game),
-            )
-            if last is not None and chance.random() < 0.2:
-                foul = Challenge(seat, last.seat, upheld=False)
-        return foul if judge(game, legal, foul)[0] == "foul" else None
+        last = last_play(game)
+        if last is not None and chance.random() < 0.2:
+            return Challenge(seat, last.seat, upheld=False)
+        return chance.choice(ways_to_play(game, seat, card))
 
     # The end.
 
