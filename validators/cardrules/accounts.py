@@ -29,6 +29,12 @@ def as_payments(referee: Referee, transfers: list[Transfer]) -> list[Pay]:
     ]
 
 
+def pools_as_paid(referee: Referee) -> list[int]:
+    """What the `pay` events leave in each pool."""
+    paid = referee.paid.balances
+    return [referee.opening_pools[i] + paid[FIRST_POOL + i] for i in range(len(referee.pools))]
+
+
 def pool_moves(referee: Referee) -> list[Pay]:
     """The payments of whatever a pool holds: winning it, and doubling it as a forfeit."""
     moves = [t for t in referee.ledger.transfers() if t.reason in (ledger.POOL, ledger.FORFEIT)]

@@ -199,7 +199,7 @@ class Auditor:
             deal = verdict.deal = read_deal(tape)
             if miswritten:
                 deal.pools_before = None
-            verdict.opening = opening_of(carried, last_winners, tape.seats)
+            verdict.opening = opening_of(carried, last_winners)
             verdict.options = referee.rules.house_rules()
         if astray and settled:
             verdict.pool_moves = pool_moves(referee)

@@ -2,7 +2,7 @@
 
 from mypy_extensions import i64
 
-from cardrules.accounts import as_payments, put_right
+from cardrules.accounts import as_payments, pools_as_paid, put_right
 from cardrules.dealing import report_strange_pool
 from cardrules.findings import Finding
 from cardrules.ledger import FIRST_POOL, NOWHERE
@@ -218,12 +218,6 @@ def pools_left(referee: Referee) -> dict[str, int | None]:
         name: None if (due.unknown >> (FIRST_POOL + i)) & 1 else due.balances[FIRST_POOL + i]
         for i, name in enumerate(referee.pools)
     }
-
-
-def pools_as_paid(referee: Referee) -> list[int]:
-    """What the `pay` events leave in each pool."""
-    paid = referee.paid.balances
-    return [referee.opening_pools[i] + paid[FIRST_POOL + i] for i in range(len(referee.pools))]
 
 
 def due_payouts(referee: Referee) -> list[int] | None:

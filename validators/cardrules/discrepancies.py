@@ -10,6 +10,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from cardrules import ledger
+from cardrules.accounts import pools_as_paid
 from cardrules.ledger import FIRST_POOL, Transfer, pair
 from cardrules.referee import Referee
 
@@ -197,7 +198,7 @@ def _without_knock_on(referee: Referee, gaps: list[Discrepancy]) -> list[Discrep
     for won in referee.ledger.transfers():
         pool = won.payer
         if won.reason == ledger.POOL:
-            as_paid = referee.opening_pools[pool - FIRST_POOL] + referee.paid.balances[pool]
+            as_paid = pools_as_paid(referee)[pool - FIRST_POOL]
             if as_paid == referee.ledger.balances[pool]:
                 parties = pair(pool, won.payee)
                 others = [

@@ -9,7 +9,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from cardrules.claims import claimed_payouts, due_payouts, pools_as_paid, pools_by_index, pools_left
+from cardrules.accounts import pools_as_paid
+from cardrules.claims import claimed_payouts, due_payouts, pools_by_index, pools_left
 from cardrules.columns import entered, open_games
 from cardrules.ledger import FIRST_POOL, POOL
 from cardrules.limits import MAX_AMOUNT

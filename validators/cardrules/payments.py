@@ -22,6 +22,27 @@ PURPOSES: Final = (
 _MOST_MEANT: Final = 200  # dues that are tried against one stray payment
 
 
+class Matching:
+    """A deal's dues and payments, and what is left of each once they are set against each other."""
+
+    def __init__(self, referee: Referee) -> None:
+        self.due = referee.ledger.transfers()
+        self.paid = referee.paid.transfers()
+        self.unpaid, self.spare = unmatched(self.due, self.paid)
+
+    def beyond_dues(self) -> list[Transfer]:
+        """The payments that match nothing due so far, and go further than all that is due."""
+        owed, made = _net_sums(self.due), _net_sums(self.paid)
+        return [each for each in self.spare if made[each.way()] > owed[each.way()]]
+
+    def not_seen_paid(self) -> set[int]:
+        """The moves whose fines the record does not show paid, one by one or within larger sums."""
+        fines = [each for each in self.unpaid if each.is_penalty()]
+        cover = [each for each in self.spare if each.is_penalty() or each.reason == ledger.UNSTATED]
+        owed, made = _net_sums(fines), _net_sums(cover)
+        return {int(each.cause) for each in fines if made[each.way()] < owed[each.way()]}
+
+
 def check_payments(referee: Referee) -> bool:
     """Report the wrong payments of an itemised deal, and say whether there were any."""
     if referee.phase != OVER:
@@ -36,7 +57,7 @@ def check_payments(referee: Referee) -> bool:
     if referee.findings:
         blamed = {cause for gap in gaps if gap.penalty for cause in gap.causes}
         if referee.ledger.doubt:
-            blamed |= _not_seen_paid(referee)
+            blamed |= Matching(referee).not_seen_paid()
         for event, foul in _fined_passes(referee).items():
             foul.settled = event not in blamed
     if gaps:
@@ -136,9 +157,15 @@ def _check_by_seat(referee: Referee) -> bool:
 
 def _suspects(referee: Referee, wrong: list[int]) -> list[Transfer]:
     """The payments that may have left these seats of a partnership game wrong, likeliest first."""
-    paid = referee.paid.transfers()
-    _, left = unmatched(referee.ledger.transfers(), paid)
-    astray = [each for each in left if _is_astray(referee, each, wrong)]
+    matching = Matching(referee)
+    paid, left = matching.paid, matching.spare
+    # Where two seats are wrong, another payer or another payee may put both right.
+    gaps = {seat: referee.paid.balances[seat] - _counters(referee, seat) for seat in wrong}
+    astray = [
+        each
+        for each in (left if len(wrong) == 2 else [])
+        if gaps.get(each.payee) == int(each.amount) or gaps.get(each.payer) == -int(each.amount)
+    ]
     return [
         *[each for each in astray if each.payer % 2 == each.payee % 2],  # within a side
         *[each for each in left if int(each.payer) in wrong and int(each.payee) in wrong],
@@ -148,27 +175,19 @@ def _suspects(referee: Referee, wrong: list[int]) -> list[Transfer]:
     ]
 
 
-def _is_astray(referee: Referee, payment: Transfer, wrong: list[int]) -> bool:
-    """Whether another payer, or another payee, would put the two wrong seats right."""
-    gaps = {seat: referee.paid.balances[seat] - _counters(referee, seat) for seat in wrong}
-    amount = int(payment.amount)
-    fits = gaps.get(payment.payee) == amount or gaps.get(payment.payer) == -amount
-    return fits and len(wrong) == 2
-
-
 def _counters(referee: Referee, seat: i64) -> int:
     return 0 if referee.in_points else referee.ledger.balances[seat]
 
 
 def _check_so_far(referee: Referee) -> bool:
     """In an unfinished deal a payment may be yet to come, so only one that is too much is wrong."""
-    due = referee.ledger.transfers()
-    unpaid, _ = unmatched(due, referee.paid.transfers())
+    matching = Matching(referee)
+    due, unpaid = matching.due, list(matching.unpaid)
     wrong: list[Discrepancy] = []
     if referee.stopped_by is None:
         wrong = [
             Discrepancy([], [payment], payment.is_penalty() and bool(referee.fines))
-            for payment in beyond_dues(referee)
+            for payment in matching.beyond_dues()
             if not _may_fall_due(referee, payment)
         ]
     alike: dict[tuple[int, int], list[Transfer]] = {}
@@ -185,7 +204,7 @@ def _check_so_far(referee: Referee) -> bool:
             unpaid.remove(meant)
             wrong[place] = Discrepancy([meant], [], gap.penalty)
             wrong[place].instead, wrong[place].event = stray, stray.event
-    blamed = _not_seen_paid(referee) | {int(gap.cause) for gap in wrong}
+    blamed = matching.not_seen_paid() | {int(gap.cause) for gap in wrong}
     fined = {int(each.cause) for each in due}
     for event, foul in _fined_passes(referee).items():
         deferred = referee.owed_to_winner(foul.seat or 0) > 0
@@ -202,13 +221,6 @@ def _meant_by(stray: Transfer, unpaid: list[Transfer]) -> Transfer | None:
     return None
 
 
-def beyond_dues(referee: Referee) -> list[Transfer]:
-    """The payments that match nothing due so far, and go further than all that is due."""
-    due, paid = referee.ledger.transfers(), referee.paid.transfers()
-    owed, made = _net_sums(due), _net_sums(paid)
-    return [each for each in unmatched(due, paid)[1] if made[each.way()] > owed[each.way()]]
-
-
 def _may_fall_due(referee: Referee, payment: Transfer) -> bool:
     """Whether the ending, or a card that was not seen, could account for a payment."""
     if not referee.scored or payment.payer == NOWHERE or payment.payee == NOWHERE:
@@ -216,15 +228,6 @@ def _may_fall_due(referee: Referee, payment: Transfer) -> bool:
     if payment.reason > ledger.BONUS or referee.ledger.doubt:
         return True
     return payment.is_penalty() and payment.amount <= referee.owed_to_winner(payment.payer)
-
-
-def _not_seen_paid(referee: Referee) -> set[int]:
-    """The moves whose fines the record does not show paid, one by one or within larger sums."""
-    unpaid, spare = unmatched(referee.ledger.transfers(), referee.paid.transfers())
-    fines = [each for each in unpaid if each.is_penalty()]
-    cover = [each for each in spare if each.is_penalty() or each.reason == ledger.UNSTATED]
-    owed, made = _net_sums(fines), _net_sums(cover)
-    return {int(each.cause) for each in fines if made[each.way()] < owed[each.way()]}
 
 
 def _fined_passes(referee: Referee) -> dict[int, Finding]:

@@ -12,10 +12,10 @@ from cardrules.claims import (
     diagnose,
     due_payouts,
     payouts_by_totals,
+    seat_list,
 )
-from cardrules.discrepancies import unmatched
 from cardrules.findings import Finding, Opening, Verdict
-from cardrules.payments import beyond_dues
+from cardrules.payments import Matching
 from cardrules.referee import NOT_KNOWN, OVER, PLAYING, Referee
 from cardrules.tape import layout
 from cardrules.tape.decode import unknown_fields
@@ -28,9 +28,8 @@ _IN_PART: Final = (
 )
 
 
-def opening_of(carried: dict[str, int | None] | None, winners: i64, seats: i64) -> Opening:
-    known = winners != NOT_KNOWN
-    return Opening(carried, [s for s in range(seats) if (winners >> s) & 1] if known else None)
+def opening_of(carried: dict[str, int | None] | None, winners: i64) -> Opening:
+    return Opening(carried, None if winners == NOT_KNOWN else seat_list(winners))
 
 
 def _gap_in_checks(referee: Referee, tape: Tape, scores_checked: bool) -> str:
@@ -46,7 +45,7 @@ def _gap_in_checks(referee: Referee, tape: Tape, scores_checked: bool) -> str:
         if claims_result(tape) or tape.has(layout.HAS_POOLS_AFTER):
             return f"The deal {state}, so its claims could not be checked."
         faultless = all(finding.code == "unfinished" for finding in referee.findings)
-        if referee.itemised and faultless and beyond_dues(referee):
+        if referee.itemised and faultless and Matching(referee).beyond_dues():
             return f"The deal {state}, so the payments that settle it could not be checked."
     if not scores_checked:
         return "The running scores follow a result that is not known, so they could not be checked."
@@ -93,8 +92,8 @@ def verdict_of(referee: Referee, tape: Tape, index: i64, trusted: bool, scores: 
 
 def _is_itemised_in_part(referee: Referee, findings: list[Finding]) -> bool:
     """Whether every `pay` event is right, and whole kinds of payment have none."""
-    due = referee.ledger.transfers()
-    unpaid, spare = unmatched(due, referee.paid.transfers())
+    matching = Matching(referee)
+    due, unpaid, spare = matching.due, matching.unpaid, matching.spare
     kinds = {int(each.reason) for each in unpaid}
     whole = len(unpaid) == len([each for each in due if int(each.reason) in kinds])
     return not spare and whole and len(kinds) > 1 and findings[-1].code == "wrong-payment"

@@ -42,9 +42,8 @@ class Case:
     weight: float = 1.0  # how many deals of the log it stands for, beside the other cases
     hidden: frozenset[int] = frozenset()  # the seats that had a card which was not seen
     muted: bool = False  # its amounts are no evidence
-    freedom: dict[tuple[bytes, bool], float] = field(
-        default_factory=dict
-    )  # as worked out, by rules
+    # As worked out, by the rules and by whether hidden hands were left out.
+    freedom: dict[tuple[bytes, bool], float] = field(default_factory=dict)
 
     def without_shared_options(self) -> Deal:
         return structs.replace(self.deal, options=json.decode(self.own) if self.own else None)
